@@ -1,0 +1,81 @@
+"""The question put to the engine, and its answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from balancer.game import FactorName, Game, WeightSet
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    id: int
+    name: str
+    # Willing roles, favourite first. Where everyone plays, the first is the player's position.
+    roles: tuple[str, ...]
+    sr: Mapping[str, float]
+    heroes: frozenset[str] = frozenset()
+    one_tricks: Mapping[str, str] = field(default_factory=dict)
+    form: float = 0.0
+    # Lower levels are seated first, as far as the roles allow.
+    level: int = 0
+    must_play: bool = False
+    lock_team: int | None = None
+    lock_role: str | None = None
+
+    @property
+    def locked(self) -> bool:
+        return self.lock_team is not None or self.lock_role is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    game: Game
+    players: tuple[Player, ...]
+    weights: WeightSet = "default"
+    together: tuple[Pair, ...] = ()
+    apart: tuple[Pair, ...] = ()
+    # The ids in each team of the previous match.
+    last_teams: tuple[frozenset[int], ...] = ()
+    # Players who are AFK. They only help to explain a shortage.
+    away: tuple[Player, ...] = ()
+
+
+@dataclass(frozen=True)
+class Seat:
+    player_id: int
+    role: str
+    sr: float
+
+
+Teams = tuple[tuple[Seat, ...], tuple[Seat, ...]]
+
+
+@dataclass(frozen=True)
+class Cost:
+    """One factor's share of the score, and the amount that it measured."""
+
+    factor: FactorName
+    amount: float
+    cost: float
+
+
+@dataclass(frozen=True)
+class Caution:
+    text: str
+    # Whether the text gives away a rank or rating, which a guild can hide.
+    reveals_skill: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lineup:
+    teams: Teams
+    bench: tuple[int, ...]
+    # Benched for want of a seat in their roles, while someone further back plays.
+    passed_over: tuple[int, ...]
+    score: float
+    costs: tuple[Cost, ...]
+    warnings: tuple[Caution, ...]
+    # True only with a proof that no legal line-up, other than those to avoid, scores lower.
+    optimal: bool = False

@@ -1,0 +1,1 @@
+"""Ways to search the legal line-ups for the lowest score."""

@@ -1,0 +1,112 @@
+"""Who can play next, and exactly why there are no legal teams when there are none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from balancer.problem import Player, Problem
+from balancer.seating import EMPTY, Place, fill_by_turn, layouts, levels, may_sit, playable_roles
+from balancer.text import counted, listing
+
+
+@dataclass(frozen=True)
+class Shortage:
+    """These roles, taken together, need `missing` more players."""
+
+    roles: tuple[str, ...]
+    missing: int
+
+
+@dataclass(frozen=True)
+class Outlook:
+    seats: int
+    # Ids of those with a seat in every line-up that follows the rotation, and of those who may get one.
+    certain: frozenset[int]
+    possible: frozenset[int]
+    shortages: tuple[Shortage, ...]
+    # Why no legal teams exist, or None if some do.
+    obstacle: str | None
+
+
+def outlook(problem: Problem) -> Outlook:
+    """What the hard rules say of the next match, without searching."""
+    tried = [(places, fill_by_turn(problem, places)) for places in layouts(problem)]
+    places, sitting = min(tried, key=lambda attempt: obstacle(problem, *attempt) is not None)
+    players, turn = problem.players, levels(problem.players)
+    seated = set(sitting) - {EMPTY}
+    reached = {turn[index] for index in seated}
+    contested = {turn[index] for index in range(len(players)) if index not in seated}
+    return Outlook(
+        seats=len(places),
+        certain=frozenset(players[index].id for index in seated if turn[index] not in contested),
+        possible=frozenset(p.id for p, level in zip(players, turn, strict=True) if level in reached),
+        shortages=tuple(_shortages(problem, places)) if EMPTY in sitting else (),
+        obstacle=obstacle(problem, places, sitting),
+    )
+
+
+def obstacle(problem: Problem, places: Sequence[Place], sitting: Sequence[int]) -> str | None:
+    """Explain a seating from `fill_by_turn` that breaks a hard rule."""
+    unseated = [i for i, player in enumerate(problem.players) if player.locked and i not in sitting]
+    if unseated:
+        return _explain_locks(problem, places, sitting, unseated[0])
+    if EMPTY not in sitting:
+        return None
+    if len(problem.players) < len(places):
+        here = len(problem.players)
+        short = [_explain_roles(problem, places, s) for s in _shortages(problem, places) if len(s.roles) == 1]
+        head = f"{len(places)} players needed and {here} {'is' if here == 1 else 'are'} ready"
+        return "; ".join([head, *(short if problem.game.has_roles else []), *_away(problem.away)]) + "."
+    if shortages := _shortages(problem, places):
+        roles = {role for shortage in shortages for role in shortage.roles}
+        helpers = [player for player in problem.away if roles & set(player.roles)]
+        return "; ".join([*(_explain_roles(problem, places, s) for s in shortages), *_away(helpers)]) + "."
+    empty = places[sitting.index(EMPTY)]
+    locked = listing(player.name for player in problem.players if player.locked)
+    return f"Team {empty.team} has no one for {empty.role or 'a seat'} with {locked} locked. Lift a lock."
+
+
+def _willing(problem: Problem, roles: Sequence[str]) -> list[Player]:
+    return [p for p in problem.players if set(playable_roles(problem.game, p)) & set(roles)]
+
+
+def _shortages(problem: Problem, places: Sequence[Place]) -> list[Shortage]:
+    """The smallest sets of roles with more seats than willing players (Hall's condition)."""
+    found: list[Shortage] = []
+    names = problem.game.role_names
+    for size in range(1, len(names) + 1):
+        for roles in combinations(names, size):
+            missing = sum(place.role in roles for place in places) - len(_willing(problem, roles))
+            if missing > sum(s.missing for s in found if set(s.roles) <= set(roles)):
+                found.append(Shortage(roles, missing))
+    return found
+
+
+def _explain_roles(problem: Problem, places: Sequence[Place], shortage: Shortage) -> str:
+    spoken = [role if role.isupper() else role.lower() for role in shortage.roles]
+    seats = [sum(place.role == role for place in places) for role in shortage.roles]
+    needs = [
+        counted(n, role, role if role.isupper() else None) for n, role in zip(seats, spoken, strict=True)
+    ]
+    names = [player.name for player in _willing(problem, shortage.roles)]
+    who = f"only {listing(names, most=12)}" if names else "nobody"
+    return f"{listing(needs)} needed and {who} play{'s' * (len(names) < 2)} {listing(spoken, last='or')}"
+
+
+def _away(players: Sequence[Player]) -> list[str]:
+    verb = "is" if len(players) == 1 else "are"
+    return [f"{listing(player.name for player in players)} {verb} AFK"] if players else []
+
+
+def _explain_locks(problem: Problem, places: Sequence[Place], sitting: Sequence[int], stuck: int) -> str:
+    mask = may_sit(problem, places)
+    if not mask[stuck].any():
+        return f"{problem.players[stuck].name} is locked but has no role in this game. Lift the lock."
+    rivals, seats = [stuck], set[int]()
+    for rival in rivals:
+        for seat in set(mask[rival].nonzero()[0].tolist()) - seats:
+            seats.add(seat)
+            rivals.append(sitting[seat])
+    names = listing(sorted(problem.players[index].name for index in rivals))
+    where = listing(sorted({f"Team {places[seat].team} {places[seat].role or ''}".strip() for seat in seats}))
+    return f"{names} are locked into {counted(len(seats), 'seat')} ({where}). Lift a lock."
