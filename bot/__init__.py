@@ -1,0 +1,1 @@
+"""The application, by feature. Nothing here imports Discord."""

@@ -1,0 +1,74 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from bot.db.base import GuildOwned, reference, table_args
+from bot.db.tables.roster import PlayerRow
+
+_OPEN = text("closed_at IS NULL")
+
+
+class LobbyRow(GuildOwned):
+    __tablename__ = "lobbies"
+    __table_args__ = table_args(
+        Index(
+            "one_lobby_per_channel",
+            "guild_id",
+            "channel_id",
+            unique=True,
+            sqlite_where=_OPEN,
+            postgresql_where=_OPEN,
+        )
+    )
+
+    channel_id: Mapped[int]
+    message_id: Mapped[int | None]
+    # The night's first lobby, where this one was split from another. They share one rotation.
+    parent_id: Mapped[int | None] = mapped_column(reference("lobbies"), index=True)
+    game_id: Mapped[str]
+    options: Mapped[dict[str, Any]]
+    # Losing streaks count matches with a higher number than this.
+    streaks_after: Mapped[int] = mapped_column(default=0)
+    ready_until: Mapped[datetime | None]
+    opened_at: Mapped[datetime]
+    closed_at: Mapped[datetime | None]
+
+    @property
+    def night_id(self) -> int:
+        return self.parent_id or self.id
+
+
+class EntryRow(GuildOwned):
+    """A player's presence in a lobby, and what has been set for them tonight."""
+
+    __tablename__ = "entries"
+    __table_args__ = table_args(UniqueConstraint("lobby_id", "player_id"))
+
+    lobby_id: Mapped[int] = mapped_column(reference("lobbies"))
+    player_id: Mapped[int] = mapped_column(reference("players"), index=True)
+    # Order of arrival. Players added in one go share a ticket.
+    ticket: Mapped[int]
+    afk: Mapped[bool] = mapped_column(default=False)
+    afk_until: Mapped[datetime | None]
+    must_play: Mapped[bool] = mapped_column(default=False)
+    lock_team: Mapped[int | None]
+    lock_role: Mapped[str | None]
+    modifier: Mapped[float | None]
+    volunteer_role: Mapped[str | None]
+    # Null unless asked in the running ready check.
+    ready: Mapped[bool | None]
+    active_at: Mapped[datetime]
+
+    player: Mapped[PlayerRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class WishRow(GuildOwned):
+    __tablename__ = "wishes"
+    __table_args__ = table_args(UniqueConstraint("lobby_id", "first_id", "second_id"))
+
+    lobby_id: Mapped[int] = mapped_column(reference("lobbies"))
+    first_id: Mapped[int] = mapped_column(reference("players"), index=True)
+    second_id: Mapped[int] = mapped_column(reference("players"), index=True)
+    together: Mapped[bool]

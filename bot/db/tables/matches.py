@@ -1,0 +1,90 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from bot.db.base import GuildOwned, reference, table_args
+from bot.db.tables.roster import PlayerRow
+
+_OPEN = text("status IN ('drafting', 'ready')")
+_RESERVED = text("reserved")
+
+
+class MatchRow(GuildOwned):
+    __tablename__ = "matches"
+    __table_args__ = table_args(
+        UniqueConstraint("guild_id", "number"),
+        Index(
+            "one_open_match_per_lobby", "lobby_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
+        ),
+    )
+
+    lobby_id: Mapped[int] = mapped_column(reference("lobbies"), index=True)
+    # What people call it: matches count up from 1 in each guild.
+    number: Mapped[int]
+    game_id: Mapped[str]
+    status: Mapped[str]
+    # Goes up whenever the teams or the result change, so that a stale click is recognised.
+    revision: Mapped[int] = mapped_column(default=0)
+    message_id: Mapped[int | None]
+    seed: Mapped[int]
+    basis: Mapped[str]
+    optimal: Mapped[bool] = mapped_column(default=False)
+    # The line-ups that Reshuffle has passed, and how much worse this one is than the first.
+    shown: Mapped[list[Any]] = mapped_column(default=list)
+    worse_by: Mapped[float | None]
+    # Team 1's chance, as shown before the match.
+    win_chance: Mapped[float | None]
+    map_name: Mapped[str | None]
+    # 1 or 2, or 0 for a draw.
+    winner: Mapped[int | None]
+    score_one: Mapped[int | None]
+    score_two: Mapped[int | None]
+    reported_by: Mapped[int | None]
+    created_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None]
+
+
+class SeatRow(GuildOwned):
+    """A player's part in a match. Role and rank are copied in, as the game file may change later."""
+
+    __tablename__ = "seats"
+    __table_args__ = table_args(
+        UniqueConstraint("match_id", "player_id"),
+        Index(
+            "one_open_match_per_player",
+            "player_id",
+            unique=True,
+            sqlite_where=_RESERVED,
+            postgresql_where=_RESERVED,
+        ),
+    )
+
+    match_id: Mapped[int] = mapped_column(reference("matches"))
+    player_id: Mapped[int] = mapped_column(reference("players"), index=True)
+    # 1 or 2, or null on the bench.
+    team: Mapped[int | None]
+    role: Mapped[str | None]
+    # In the line-up now. A player who was replaced keeps their team, in case they are credited.
+    seated: Mapped[bool] = mapped_column(default=False)
+    # Gets the result or, on the bench, the sit-out.
+    credited: Mapped[bool] = mapped_column(default=True)
+    # Kept out of other matches, while this one is open.
+    reserved: Mapped[bool] = mapped_column(default=False)
+    locked: Mapped[bool] = mapped_column(default=False)
+    passed_over: Mapped[bool] = mapped_column(default=False)
+    # The team that unstacking moved them from. They then take no loss and no change of rating.
+    moved_from: Mapped[int | None]
+    # The winner that this player reported, where players agree on results.
+    vote: Mapped[int | None]
+    rank_label: Mapped[str] = mapped_column(default="")
+    # The declared rank as skill; null for a player who had none.
+    declared: Mapped[float | None]
+    modifier: Mapped[float] = mapped_column(default=0)
+    streak_help: Mapped[float] = mapped_column(default=0)
+    # What the teams were balanced on.
+    sr: Mapped[float] = mapped_column(default=0)
+    form: Mapped[float] = mapped_column(default=0)
+
+    player: Mapped[PlayerRow] = relationship(lazy="joined", innerjoin=True)

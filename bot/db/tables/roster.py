@@ -1,0 +1,39 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.db.base import GuildOwned, reference, table_args
+
+
+class PlayerRow(GuildOwned):
+    __tablename__ = "players"
+    __table_args__ = table_args(
+        UniqueConstraint("guild_id", "name_key"), UniqueConstraint("guild_id", "discord_id")
+    )
+
+    # A BattleTag or a bare name.
+    name: Mapped[str]
+    # Null for a row that isn't on the roster: a removed player kept for past matches, or a game bot.
+    name_key: Mapped[str | None]
+    discord_id: Mapped[int | None]
+    claim_pending: Mapped[bool] = mapped_column(default=False)
+    is_bot: Mapped[bool] = mapped_column(default=False)
+    notes: Mapped[str] = mapped_column(default="")
+    # A Profile for each family of games.
+    profiles: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # Wins from before this guild's log, by game id.
+    base_wins: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class BanRow(GuildOwned):
+    """Holds the Discord account as well as the player, so that deleting a profile doesn't lift it."""
+
+    __tablename__ = "bans"
+    __table_args__ = table_args()
+
+    player_id: Mapped[int | None] = mapped_column(reference("players"), index=True)
+    discord_id: Mapped[int | None]
+    until: Mapped[datetime | None]
+    reason: Mapped[str]

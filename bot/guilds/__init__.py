@@ -1,0 +1,1 @@
+"""What a guild has set up: its host role, channels and games."""

@@ -1,0 +1,116 @@
+"""One guild's view of the database. Every service takes a Guild, so no query can forget whose it is."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from balancer.game import Game
+from bot.db.base import GuildOwned
+from bot.db.database import Database
+from bot.db.tables.guilds import GuildRow
+from bot.guilds.config import GuildConfig
+from bot.guilds.games import find_game
+from bot.settings import Settings
+
+Row = TypeVar("Row", bound=GuildOwned)
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Actor:
+    """The person behind a command."""
+
+    user_id: int
+    name: str
+
+
+class Tx:
+    """One transaction within one guild. Run no search and no network call inside it."""
+
+    def __init__(
+        self, session: AsyncSession, guild_id: int, now: datetime, row: GuildRow | None = None
+    ) -> None:
+        self.session = session
+        self.guild_id = guild_id
+        self.now = now
+        self.deadlines: list[datetime] = []
+        self._row = row
+        self._config: GuildConfig | None = None
+
+    async def config(self) -> GuildConfig:
+        if self._config is None:
+            row = self._row or await self.session.get(GuildRow, self.guild_id)
+            self._config = GuildConfig.model_validate(row.config if row else {})
+        return self._config
+
+    async def configure(self, **changes: Any) -> GuildConfig:
+        assert self._row, "only a write transaction can change settings"
+        self._config = GuildConfig.model_validate({**(await self.config()).dump(), **changes})
+        self._row.config = self._config.dump()
+        return self._config
+
+    async def game(self, text: str | None = None) -> Game:
+        return find_game(await self.config(), text)
+
+    def select(self, table: type[Row], *conditions: ColumnElement[bool]) -> Select[Row]:
+        return select(table).where(table.guild_id == self.guild_id, *conditions)
+
+    async def all(self, query: Select[Value]) -> Sequence[Value]:
+        return (await self.session.scalars(query)).all()
+
+    async def first(self, query: Select[Value]) -> Value | None:
+        return (await self.session.scalars(query.limit(1))).first()
+
+    async def get(self, table: type[Row], row_id: int) -> Row | None:
+        """The row with an id that came from outside, if it is this guild's."""
+        row = await self.session.get(table, row_id) if 0 < row_id < 2**63 else None
+        return row if row and row.guild_id == self.guild_id else None
+
+    def add(self, row: Row) -> Row:
+        row.guild_id = self.guild_id
+        self.session.add(row)
+        return row
+
+    async def delete(self, table: type[Row], *conditions: ColumnElement[bool]) -> None:
+        await self.session.execute(delete(table).where(table.guild_id == self.guild_id, *conditions))
+
+
+@dataclass(frozen=True)
+class Guild:
+    id: int
+    settings: Settings
+    database: Database
+    clock: Callable[[], datetime]
+    on_deadline: Callable[[datetime], None]
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Tx]:
+        async with self.database.read() as session:
+            yield Tx(session, self.id, self.clock())
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Tx]:
+        """A transaction that has the guild to itself, and commits unless it raises."""
+        async with self.database.write() as session:
+            row = await self._lock(session)
+            tx = Tx(session, self.id, self.clock(), row)
+            yield tx
+        if tx.deadlines:
+            self.on_deadline(min(tx.deadlines))
+
+    async def config(self) -> GuildConfig:
+        async with self.read() as tx:
+            return await tx.config()
+
+    async def _lock(self, session: AsyncSession) -> GuildRow:
+        if row := await session.get(GuildRow, self.id, with_for_update=True):
+            return row
+        insert = sqlite.insert(GuildRow) if self.database.is_sqlite else postgresql.insert(GuildRow)
+        await session.execute(insert.values(id=self.id, config={}).on_conflict_do_nothing())
+        return await session.get_one(GuildRow, self.id, with_for_update=True)

@@ -1,0 +1,1 @@
+"""The people present on a night, and their order."""

@@ -1,0 +1,207 @@
+"""A snapshot of one lobby: who is there, and where each of them stands in the rotation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from sqlalchemy import or_, select
+
+from balancer import Player, Problem
+from balancer.game import Game
+from balancer.problem import Pair
+from balancer.rotation import Round, Standing, standings, turn_levels
+from balancer.shortage import Outlook, outlook
+from bot.db.tables.lobbies import LobbyRow, WishRow
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.guilds.config import GuildConfig
+from bot.guilds.scope import Guild, Tx
+from bot.lobbies.options import LobbyOptions
+from bot.lobbies.store import entries_of, require_lobby
+from bot.matches.log import Played, tonight
+from bot.matches.state import OPEN, Status
+from bot.roster.player import RosterPlayer, display_names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attendee:
+    player: RosterPlayer
+    name: str
+    # Tonight's roles, favourite first, with any that they volunteered for last.
+    roles: tuple[str, ...]
+    ticket: int
+    afk: bool
+    afk_until: datetime | None
+    # In another lobby's open match.
+    elsewhere: bool
+    must_play: bool
+    lock_team: int | None
+    lock_role: str | None
+    modifier: float | None
+    volunteer_role: str | None
+    ready: bool | None
+
+    @property
+    def available(self) -> bool:
+        return not self.afk and not self.elsewhere
+
+
+@dataclass(frozen=True)
+class OpenMatch:
+    id: int
+    number: int
+    status: Status
+    playing: frozenset[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Night:
+    lobby_id: int
+    night_id: int
+    channel_id: int
+    message_id: int | None
+    closed: bool
+    config: GuildConfig
+    game: Game
+    options: LobbyOptions
+    ready_until: datetime | None
+    # By player id, in order of arrival.
+    attendees: Mapping[int, Attendee]
+    together: tuple[Pair, ...]
+    apart: tuple[Pair, ...]
+    history: tuple[Played, ...]
+    streaks_after: int
+    match: OpenMatch | None
+
+    @cached_property
+    def standings(self) -> dict[int, Standing]:
+        return standings(played.round(self.streaks_after) for played in self.history)
+
+    def standing(self, player_id: int) -> Standing:
+        return self.standings.get(player_id, Standing())
+
+    @property
+    def own_history(self) -> list[Played]:
+        return [played for played in self.history if played.lobby_id == self.lobby_id]
+
+    def problem(self, table: Mapping[int, Standing] | None = None) -> Problem:
+        """The hard rules and wishes for the available players. `matches.skills` adds their skill."""
+        tickets = {i: a.ticket if self.options.first_come else 0 for i, a in self.attendees.items()}
+        levels = turn_levels(tickets, self.standings if table is None else table)
+        players = {i: self._player(attendee, levels[i]) for i, attendee in self.attendees.items()}
+        return Problem(
+            game=self.game,
+            players=tuple(players[i] for i, attendee in self.attendees.items() if attendee.available),
+            weights=self.options.weights,
+            together=self.together,
+            apart=self.apart,
+            last_teams=self.own_history[-1].teams if self.own_history else (),
+            away=tuple(players[i] for i, attendee in self.attendees.items() if attendee.afk),
+        )
+
+    @cached_property
+    def next_problem(self) -> Problem:
+        """As `problem`, once any open match has been played."""
+        if not self.match or self.match.status is not Status.READY:
+            return self.problem()
+        waiting = frozenset(i for i, a in self.attendees.items() if a.available) - self.match.playing
+        rounds = [played.round(self.streaks_after) for played in self.history]
+        return self.problem(standings([*rounds, Round(self.match.playing, waiting)]))
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return outlook(self.next_problem)
+
+    def _player(self, attendee: Attendee, level: int) -> Player:
+        return replace(
+            engine_player(self.game, attendee.player, attendee.name),
+            roles=attendee.roles,
+            level=level,
+            must_play=attendee.must_play,
+            lock_team=attendee.lock_team,
+            lock_role=attendee.lock_role,
+        )
+
+
+def engine_player(game: Game, player: RosterPlayer, name: str) -> Player:
+    profile = player.profile(game)
+    return Player(
+        id=player.id,
+        name=name,
+        roles=profile.roles_in(game),
+        sr={},
+        heroes=frozenset({*profile.heroes, *profile.one_tricks.values()}),
+        one_tricks=profile.one_tricks,
+    )
+
+
+async def read_night(guild: Guild, lobby_id: int) -> Night:
+    async with guild.read() as tx:
+        return await load_night(tx, await require_lobby(tx, lobby_id))
+
+
+async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
+    game = await tx.game(lobby.game_id)
+    entries = await entries_of(tx, lobby)
+    wishes = await tx.all(tx.select(WishRow, WishRow.lobby_id == lobby.id).order_by(WishRow.id))
+    match, elsewhere = await _open_matches(tx, lobby)
+    players = [RosterPlayer.from_row(entry.player) for entry in entries]
+    names = display_names(players)
+    attendees = {}
+    for entry, player in zip(entries, players, strict=True):
+        own = player.profile(game).roles_in(game)
+        volunteered = [role for role in game.role_names if role == entry.volunteer_role and role not in own]
+        attendees[player.id] = Attendee(
+            player=player,
+            name=names[player.id],
+            roles=(*own, *volunteered),
+            ticket=entry.ticket,
+            afk=entry.afk,
+            afk_until=entry.afk_until,
+            elsewhere=player.id in elsewhere,
+            must_play=entry.must_play,
+            lock_team=entry.lock_team,
+            lock_role=entry.lock_role if entry.lock_role in game.role_names else None,
+            modifier=entry.modifier,
+            volunteer_role=entry.volunteer_role,
+            ready=entry.ready,
+        )
+    return Night(
+        lobby_id=lobby.id,
+        night_id=lobby.night_id,
+        channel_id=lobby.channel_id,
+        message_id=lobby.message_id,
+        closed=lobby.closed_at is not None,
+        config=await tx.config(),
+        game=game,
+        options=LobbyOptions.model_validate(lobby.options),
+        ready_until=lobby.ready_until,
+        attendees=attendees,
+        together=tuple((wish.first_id, wish.second_id) for wish in wishes if wish.together),
+        apart=tuple((wish.first_id, wish.second_id) for wish in wishes if not wish.together),
+        history=tuple(await tonight(tx, lobby.night_id)),
+        streaks_after=lobby.streaks_after,
+        match=match,
+    )
+
+
+async def _open_matches(tx: Tx, lobby: LobbyRow) -> tuple[OpenMatch | None, set[int]]:
+    """This lobby's open match, and the players whom other lobbies' matches have reserved."""
+    lobbies = select(LobbyRow.id).where(LobbyRow.guild_id == tx.guild_id, LobbyRow.closed_at.is_(None))
+    result = await tx.session.execute(
+        select(
+            MatchRow.id,
+            MatchRow.number,
+            MatchRow.status,
+            MatchRow.lobby_id,
+            SeatRow.player_id,
+            SeatRow.seated,
+        )
+        .outerjoin(SeatRow, (SeatRow.match_id == MatchRow.id) & or_(SeatRow.reserved, SeatRow.seated))
+        .where(MatchRow.lobby_id.in_(lobbies), MatchRow.status.in_(OPEN))
+    )
+    rows = result.all()
+    own = [row for row in rows if row.lobby_id == lobby.id]
+    playing = frozenset(row.player_id for row in own if row.seated)
+    match = OpenMatch(own[0].id, own[0].number, Status(own[0].status), playing) if own else None
+    return match, {row.player_id for row in rows if row.lobby_id != lobby.id}

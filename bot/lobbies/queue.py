@@ -1,0 +1,147 @@
+"""Joining, leaving and going AFK. Each sets a state, so a double click does no harm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from balancer.game import Game
+from bot import timers
+from bot.db.tables.lobbies import EntryRow, LobbyRow
+from bot.db.tables.roster import BanRow, PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild, Tx
+from bot.lobbies.store import entries_of, pick_entry, require_lobby
+from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, on_roster
+from bot.roster.player import RosterPlayer
+from bot.roster.signup import Signup, sign_up
+
+MAX_PLAYERS = 200
+AFK_TIMER = "afk"
+
+# Someone acting for themselves, or the name that a host typed.
+Who = Actor | str
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Where a player stands after a change to the queue."""
+
+    player: RosterPlayer
+    changed: bool
+
+
+async def signup_needed(guild: Guild, lobby_id: int, actor: Actor) -> tuple[Game, bool] | None:
+    """For a member with no profile in this game: the game, and whether they are on the roster."""
+    async with guild.read() as tx:
+        game = await tx.game((await require_lobby(tx, lobby_id)).game_id)
+        row = await by_account(tx, actor.user_id)
+        if row and game.family in row.profiles and RosterPlayer.from_row(row).profile(game).roles_in(game):
+            return None
+        return game, row is not None
+
+
+async def join(guild: Guild, lobby_id: int, actor: Actor, form: Signup | None = None) -> Presence:
+    async with guild.write() as tx:
+        lobby = await require_lobby(tx, lobby_id)
+        game = await tx.game(lobby.game_id)
+        row = await sign_up(tx, game, actor, form) if form else await by_account(tx, actor.user_id)
+        if row is None:
+            raise UserError("You aren't on the roster any more. Press Join again.")
+        return Presence(RosterPlayer.from_row(row), bool(await admit(tx, lobby, [row])))
+
+
+async def add(guild: Guild, lobby_id: int, names: Sequence[str]) -> list[Presence]:
+    """Add players in one go, level with each other."""
+    async with guild.write() as tx:
+        lobby = await require_lobby(tx, lobby_id)
+        return await _add_rows(tx, lobby, [await find_player(tx, name) for name in names])
+
+
+async def add_by_id(guild: Guild, lobby_id: int, player_ids: Sequence[int]) -> list[Presence]:
+    async with guild.write() as tx:
+        lobby = await require_lobby(tx, lobby_id)
+        rows = await tx.all(on_roster(tx).where(PlayerRow.id.in_([i for i in player_ids if 0 < i < 2**63])))
+        if not rows:
+            raise UserError("Those players aren't on the roster any more. Press Add players again.")
+        return await _add_rows(tx, lobby, rows)
+
+
+async def _add_rows(tx: Tx, lobby: LobbyRow, rows: Sequence[PlayerRow]) -> list[Presence]:
+    unique = list(dict.fromkeys(rows))
+    admitted = await admit(tx, lobby, unique)
+    return [Presence(RosterPlayer.from_row(row), row in admitted) for row in unique]
+
+
+async def admit(tx: Tx, lobby: LobbyRow, players: Sequence[PlayerRow]) -> list[PlayerRow]:
+    """Put players in the queue, or bring them back from AFK. Returns those for whom that is a change."""
+    bans = await bans_in_force(tx)
+    entries = {entry.player_id: entry for entry in await entries_of(tx, lobby)}
+    if len(entries.keys() | {player.id for player in players}) > MAX_PLAYERS:
+        raise UserError(f"A lobby holds at most {MAX_PLAYERS} players. Open another in a second channel.")
+    ticket = max((entry.ticket for entry in entries.values()), default=0) + 1
+    changed = []
+    for player in players:
+        if ban := ban_on(bans, player):
+            raise _banned(player, ban)
+        entry = entries.get(player.id)
+        if entry is None:
+            tx.add(EntryRow(lobby_id=lobby.id, player=player, ticket=ticket, active_at=tx.now))
+        if entry is None or await mark_afk(tx, entry, afk=False):
+            changed.append(player)
+    return changed
+
+
+def _banned(player: PlayerRow, ban: BanRow) -> UserError:
+    until = f"until {ban.until:%d %b %Y, %H:%M} UTC" if ban.until else "until a host lifts it"
+    reason = f" Reason: {ban.reason}" if ban.reason else ""
+    return UserError(f"{player.name} is banned from the queue {until}.{reason}")
+
+
+async def leave(guild: Guild, lobby_id: int, who: Who) -> Presence:
+    async with guild.write() as tx:
+        entry = await entry_for(tx, await require_lobby(tx, lobby_id), who)
+        await tx.session.delete(entry)
+        return Presence(RosterPlayer.from_row(entry.player), changed=True)
+
+
+async def set_afk(
+    guild: Guild, lobby_id: int, who: Who, *, afk: bool, minutes: int | None = None
+) -> Presence:
+    async with guild.write() as tx:
+        entry = await entry_for(tx, await require_lobby(tx, lobby_id), who)
+        return Presence(
+            RosterPlayer.from_row(entry.player), await mark_afk(tx, entry, afk=afk, minutes=minutes)
+        )
+
+
+async def mark_afk(tx: Tx, entry: EntryRow, *, afk: bool, minutes: int | None = None) -> bool:
+    """Returns whether that is a change."""
+    changed = entry.afk != afk
+    if entry.afk_until:
+        await timers.cancel(tx, AFK_TIMER, entry.id)
+    entry.afk, entry.active_at = afk, tx.now
+    entry.afk_until = (
+        await timers.schedule(tx, AFK_TIMER, entry.id, 60 * minutes) if afk and minutes else None
+    )
+    if afk:
+        entry.ready = None
+    return changed
+
+
+async def end_afk(guild: Guild, timer: timers.Timer) -> int | None:
+    """Bring back a player whose AFK has run out. Returns their lobby's id."""
+    async with guild.write() as tx:
+        entry = await tx.get(EntryRow, timer.subject_id)
+        if not await timers.consume(tx, timer) or entry is None:
+            return None
+        await mark_afk(tx, entry, afk=False)
+        return entry.lobby_id
+
+
+async def entry_for(tx: Tx, lobby: LobbyRow, who: Who) -> EntryRow:
+    entries = await entries_of(tx, lobby)
+    if isinstance(who, str):
+        return pick_entry(entries, who)
+    for entry in entries:
+        if entry.player.discord_id == who.user_id:
+            return entry
+    raise UserError("You aren't in this lobby. Press Join first.")

@@ -1,0 +1,81 @@
+"""Writing a line-up into a match. Balancing, drafting and substituting all go through here."""
+
+import secrets
+from collections.abc import Sequence
+
+from balancer import Lineup
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.guilds.scope import Tx
+from bot.lobbies.night import Night
+from bot.lobbies.options import Basis
+from bot.matches.maps import choose_map
+from bot.matches.skills import Skill, Skills, teams_changed
+from bot.matches.state import Status, refusal
+from bot.matches.store import last_number, seats_of
+
+
+def new_seed() -> int:
+    return secrets.randbits(48)
+
+
+def require_no_match(night: Night) -> None:
+    if night.match:
+        raise refusal(night.match.number, night.match.status)
+
+
+async def create_match(tx: Tx, night: Night, status: Status, basis: Basis, seed: int) -> MatchRow:
+    require_no_match(night)
+    match = MatchRow(
+        lobby_id=night.lobby_id,
+        number=await last_number(tx) + 1,
+        game_id=night.game.id,
+        status=status,
+        seed=seed,
+        basis=basis,
+        map_name=choose_map(night, seed),
+        created_at=tx.now,
+    )
+    tx.add(match)
+    await tx.session.flush()
+    return match
+
+
+async def add_seat(tx: Tx, match: MatchRow, player_id: int) -> SeatRow:
+    """A new row on the bench."""
+    player = await tx.session.get_one(PlayerRow, player_id)
+    return tx.add(SeatRow(match_id=match.id, player_id=player_id, player=player, credited=True, seated=False))
+
+
+def sit(seat: SeatRow, team: int, role: str, skill: Skill) -> None:
+    seat.team, seat.role = team, role
+    seat.seated = seat.reserved = seat.credited = True
+    seat.passed_over = False
+    seat.rank_label, seat.declared, seat.sr = skill.labels[role], skill.declared[role], skill.sr[role]
+    seat.modifier, seat.streak_help, seat.form = skill.modifier, skill.streak_help, skill.form
+
+
+def bench(seat: SeatRow) -> None:
+    seat.team = seat.role = None
+    seat.seated = seat.reserved = seat.locked = False
+
+
+async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) -> Sequence[SeatRow]:
+    """Make the match's seats those of the line-up. A player who stays keeps their row and its marks."""
+    rows = {seat.player_id: seat for seat in await seats_of(tx, match)}
+    wanted = [*(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
+    for player_id in rows.keys() - set(wanted):
+        await tx.session.delete(rows.pop(player_id))
+    # Held here, the players stay in the session's cache, and `add_seat` costs no query each.
+    players = await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(wanted)))
+    for player in sorted(players, key=lambda row: wanted.index(row.id)):
+        rows[player.id] = rows.get(player.id) or await add_seat(tx, match, player.id)
+    for number, team in enumerate(lineup.teams, 1):
+        for seat in team:
+            sit(rows[seat.player_id], number, seat.role, skills[seat.player_id])
+    for player_id in lineup.bench:
+        bench(rows[player_id])
+        rows[player_id].passed_over = player_id in lineup.passed_over
+    seats = list(rows.values())
+    await teams_changed(tx, match, seats)
+    return seats

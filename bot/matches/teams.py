@@ -1,0 +1,177 @@
+"""Making teams: snapshot, search in a thread, and commit only if the snapshot still holds."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import balancer
+from balancer import Lineup, Problem, Seat
+from balancer.explain import evaluate
+from balancer.problem import Teams
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild, Tx
+from bot.lobbies.night import Night, load_night
+from bot.lobbies.options import Basis
+from bot.lobbies.store import require_lobby
+from bot.matches.maps import choose_map
+from bot.matches.seating import create_match, new_seed, require_no_match, write_lineup
+from bot.matches.skills import Skills, load_skills, with_skills
+from bot.matches.state import Status
+from bot.matches.store import move_to, require_match, seats_of
+
+MAX_RESHUFFLES = 50
+_ATTEMPTS = 3
+_UNSETTLED = "The lobby kept changing while the teams were being made. Try again."
+
+
+@dataclass(frozen=True)
+class MatchRef:
+    id: int
+    number: int
+    lobby_id: int
+
+    @classmethod
+    def of(cls, match: MatchRow) -> "MatchRef":
+        return cls(match.id, match.number, match.lobby_id)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    night: Night
+    basis: Basis
+    skills: Skills
+
+    @classmethod
+    async def take(cls, tx: Tx, night: Night, basis: Basis) -> "Snapshot":
+        return cls(night, basis, await load_skills(tx, night, basis))
+
+    def problem(self) -> Problem:
+        return with_skills(self.night.problem(), self.skills)
+
+    async def search(self, problem: Problem, seed: int, avoid: Sequence[Teams] = ()) -> Lineup:
+        if self.basis == "random":
+            problem = replace(problem, game=problem.game.model_copy(update={"factors": {}}))
+        method = self.night.options.method
+        lineup = await asyncio.to_thread(balancer.balance, problem, seed=seed, method=method, avoid=avoid)
+        return replace(lineup, optimal=False) if self.basis == "random" else lineup
+
+    def holds(self, fresh: Night, *, allow_arrivals: bool = False) -> bool:
+        """Whether a search on this snapshot answers for the lobby as it is now."""
+        before, now = self.night.problem(), fresh.problem()
+        if allow_arrivals:
+            return before.game == now.game and all(
+                fresh.attendees.get(player.id) == self.night.attendees[player.id] for player in before.players
+            )
+        return before == now and all(
+            (a.player, a.modifier) == (fresh.attendees[i].player, fresh.attendees[i].modifier)
+            for i, a in self.night.attendees.items()
+            if a.available
+        )
+
+
+async def balance(guild: Guild, lobby_id: int, basis: Basis | None = None) -> MatchRef:
+    seed = new_seed()
+    for attempt in range(1, _ATTEMPTS + 1):
+        async with guild.read() as tx:
+            night = await load_night(tx, await require_lobby(tx, lobby_id))
+            require_no_match(night)
+            snapshot = await Snapshot.take(tx, night, basis or night.options.basis)
+        lineup = await snapshot.search(snapshot.problem(), seed)
+        async with guild.write() as tx:
+            night = await load_night(tx, await require_lobby(tx, lobby_id))
+            require_no_match(night)
+            # A stream of arrivals must not put the match off for ever; the latest wait for the next one.
+            if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
+                match = await create_match(tx, night, Status.READY, snapshot.basis, seed)
+                await write_lineup(tx, match, lineup, snapshot.skills)
+                match.optimal = lineup.optimal
+                return MatchRef.of(match)
+    raise UserError(_UNSETTLED)
+
+
+async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
+    """Move to the best line-up not yet shown, around the locks."""
+    for attempt in range(1, _ATTEMPTS + 1):
+        async with guild.read() as tx:
+            match = await require_match(tx, match_id, Status.READY, revision=revision)
+            night = await load_night(tx, await require_lobby(tx, match.lobby_id))
+            snapshot = await Snapshot.take(tx, night, cast(Basis, match.basis))
+            seats = await seats_of(tx, match)
+        if len(match.shown) >= MAX_RESHUFFLES:
+            raise UserError(f"That is {MAX_RESHUFFLES} reshuffles. Cancel and balance again to start over.")
+        shown = [*map(_read_teams, match.shown), teams_in(seats)]
+        problem = pinned(snapshot.problem(), [seat for seat in seats if seat.seated and seat.locked])
+        lineup = await snapshot.search(problem, match.seed + len(shown), avoid=shown)
+        async with guild.write() as tx:
+            match = await require_match(tx, match_id, Status.READY, revision=revision)
+            night = await load_night(tx, await require_lobby(tx, match.lobby_id))
+            if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
+                await write_lineup(tx, match, lineup, snapshot.skills)
+                match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
+                match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)
+                return MatchRef.of(match)
+    raise UserError(_UNSETTLED)
+
+
+def teams_in(seats: Sequence[SeatRow]) -> Teams:
+    one, two = (
+        tuple(
+            Seat(seat.player_id, seat.role or "", seat.sr)
+            for seat in seats
+            if seat.seated and seat.team == team
+        )
+        for team in (1, 2)
+    )
+    return one, two
+
+
+def pinned(problem: Problem, seats: Sequence[SeatRow]) -> Problem:
+    """The problem with these players locked where they sit."""
+    places = {seat.player_id: seat for seat in seats}
+    players = (
+        replace(p, lock_team=places[p.id].team, lock_role=places[p.id].role) if p.id in places else p
+        for p in problem.players
+    )
+    return replace(problem, players=tuple(players))
+
+
+def _read_teams(stored: list[list[tuple[int, str]]]) -> Teams:
+    one, two = (tuple(Seat(player_id, role, 0) for player_id, role in team) for team in stored)
+    return one, two
+
+
+def _worse_by(problem: Problem, first: Teams, lineup: Lineup) -> float | None:
+    """How far the score has risen since the first line-up; None if one of its players has since gone."""
+    if not {seat.player_id for team in first for seat in team} <= {player.id for player in problem.players}:
+        return None
+    return lineup.score - evaluate(problem, first).score
+
+
+async def lock_seats(
+    guild: Guild, match_id: int, revision: int, part: int, size: int, chosen: Collection[int]
+) -> MatchRef:
+    """Among one part of the seated players, hold the chosen in place for Reshuffle and free the others."""
+    async with guild.write() as tx:
+        match = await require_match(tx, match_id, Status.READY, revision=revision)
+        seated = [seat for seat in await seats_of(tx, match) if seat.seated]
+        for seat in seated[part * size : (part + 1) * size]:
+            seat.locked = seat.player_id in chosen
+        return MatchRef.of(match)
+
+
+async def reroll_map(guild: Guild, match_id: int) -> MatchRef:
+    async with guild.write() as tx:
+        match = await require_match(tx, match_id, Status.READY)
+        night = await load_night(tx, await require_lobby(tx, match.lobby_id))
+        match.map_name = choose_map(night, new_seed(), other_than=match.map_name)
+        return MatchRef.of(match)
+
+
+async def cancel(guild: Guild, match_id: int) -> MatchRef:
+    """Drop an open match. Nobody left the queue for it, so everyone keeps their place."""
+    async with guild.write() as tx:
+        match = await require_match(tx, match_id)
+        await move_to(tx, match, Status.CANCELLED)
+        return MatchRef.of(match)

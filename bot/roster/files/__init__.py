@@ -1,0 +1,1 @@
+"""Roster files: reading, importing and exporting."""

@@ -1,0 +1,76 @@
+"""Finding players on the roster."""
+
+import re
+from collections.abc import Sequence
+
+from sqlalchemy import Select, or_
+
+from balancer.text import listing
+from bot.db.tables.roster import BanRow, PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild, Tx
+from bot.roster.player import name_key, short_name
+
+_MENTION = re.compile(r"<@!?(\d{1,19})>")
+
+
+def on_roster(tx: Tx) -> Select[PlayerRow]:
+    return tx.select(PlayerRow, PlayerRow.name_key.is_not(None)).order_by(PlayerRow.name_key)
+
+
+async def by_account(tx: Tx, user_id: int) -> PlayerRow | None:
+    return await tx.first(tx.select(PlayerRow, PlayerRow.discord_id == user_id)) if user_id < 2**63 else None
+
+
+async def by_name(tx: Tx, name: str) -> PlayerRow | None:
+    return await tx.first(tx.select(PlayerRow, PlayerRow.name_key == name_key(name)))
+
+
+async def find_player(tx: Tx, text: str) -> PlayerRow:
+    """The player meant by a command's option: a full name, a BattleTag without its digits, or a mention."""
+    if mention := _MENTION.fullmatch(text.strip()):
+        if row := await by_account(tx, int(mention[1])):
+            return row
+        raise UserError(
+            "That member isn't on the roster. They can press Join, or a host can use /roster add."
+        )
+    if row := await by_name(tx, text):
+        return row
+    tagged = on_roster(tx).where(PlayerRow.name_key.startswith(f"{name_key(text)}#", autoescape=True))
+    return only_one(await tx.all(tagged), text, "on the roster. Add them with /roster add")
+
+
+def pick_player(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:
+    """As `find_player`, among these players alone."""
+    if mention := _MENTION.fullmatch(text.strip()):
+        return only_one([row for row in rows if row.discord_id == int(mention[1])], "That member", where)
+    key = name_key(text)
+    exact = [row for row in rows if row.name.casefold() == key]
+    return only_one(exact or [row for row in rows if short_name(row.name).casefold() == key], text, where)
+
+
+def only_one(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:
+    if not rows:
+        raise UserError(f"{text} isn't {where}.")
+    if len(rows) > 1:
+        raise UserError(
+            f"{text} could be {listing((row.name for row in rows), last='or')}. Give the full name."
+        )
+    return rows[0]
+
+
+async def suggest_names(guild: Guild, typed: str) -> list[str]:
+    async with guild.read() as tx:
+        matching = PlayerRow.name_key.contains(typed.strip().casefold(), autoescape=True)
+        return [row.name for row in await tx.all(on_roster(tx).where(matching).limit(25))]
+
+
+async def bans_in_force(tx: Tx) -> Sequence[BanRow]:
+    return await tx.all(tx.select(BanRow, or_(BanRow.until.is_(None), BanRow.until > tx.now)))
+
+
+def ban_on(bans: Sequence[BanRow], player: PlayerRow) -> BanRow | None:
+    for ban in bans:
+        if ban.player_id == player.id or (ban.discord_id and ban.discord_id == player.discord_id):
+            return ban
+    return None

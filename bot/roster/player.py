@@ -1,0 +1,99 @@
+"""A player on the roster, and what they play."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from balancer.game import Game
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.config import Stored
+
+MAX_NAME = 64
+_TAG = re.compile(r"(.+?) ?# ?(\d{3,7})")
+
+
+class Profile(Stored):
+    """What a player plays in one family of games."""
+
+    # Willing roles, favourite first.
+    roles: tuple[str, ...] = ()
+    # By the key of the game's rank field.
+    ranks: dict[str, float] = {}
+    heroes: tuple[str, ...] = ()
+    one_tricks: dict[str, str] = {}
+    modifier: float = 0
+    # Ranks that a host has fixed, and what the player says they are.
+    fixed_ranks: tuple[str, ...] = ()
+    claimed_ranks: dict[str, float] = {}
+
+    def roles_in(self, game: Game) -> tuple[str, ...]:
+        return tuple(r for r in self.roles if r in game.role_names) if game.has_roles else game.role_names
+
+
+@dataclass(frozen=True, kw_only=True)
+class RosterPlayer:
+    id: int = 0
+    name: str
+    discord_id: int | None = None
+    claim_pending: bool = False
+    is_bot: bool = False
+    notes: str = ""
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
+    base_wins: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def from_row(cls, row: PlayerRow) -> "RosterPlayer":
+        return cls(
+            id=row.id,
+            name=row.name,
+            discord_id=row.discord_id,
+            claim_pending=row.claim_pending,
+            is_bot=row.is_bot,
+            notes=row.notes,
+            profiles={family: Profile.model_validate(data) for family, data in row.profiles.items()},
+            base_wins=row.base_wins,
+        )
+
+    def profile(self, game: Game) -> Profile:
+        return self.profiles.get(game.family) or Profile()
+
+    @property
+    def short_name(self) -> str:
+        return short_name(self.name)
+
+
+def save_profile(row: PlayerRow, game: Game, profile: Profile) -> None:
+    row.profiles = {**row.profiles, game.family: profile.dump()}
+
+
+def clean_name(text: str) -> str:
+    """A name or BattleTag as it is stored: composed, on one line, with no stray spaces."""
+    visible = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    name = " ".join(unicodedata.normalize("NFC", visible).split())
+    if not name:
+        raise UserError("A name can't be empty.")
+    if len(name) > MAX_NAME:
+        raise UserError(f"A name can have at most {MAX_NAME} characters, and this has {len(name):,}.")
+    tag = _TAG.fullmatch(name)
+    return f"{tag[1]}#{tag[2]}" if tag else name
+
+
+def name_key(name: str) -> str:
+    return clean_name(name).casefold()
+
+
+def short_name(name: str) -> str:
+    """The name without a BattleTag's digits."""
+    tag = _TAG.fullmatch(name)
+    return tag[1] if tag else name
+
+
+def display_names(players: "list[RosterPlayer]") -> dict[int, str]:
+    """Short names by id, in full where two of these players would otherwise look the same."""
+    shorts = [player.short_name.casefold() for player in players]
+    return {
+        p.id: p.name if shorts.count(short) > 1 else p.short_name
+        for p, short in zip(players, shorts, strict=True)
+    }

@@ -1,0 +1,282 @@
+"""Create the tables"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "guilds",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("config", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guilds")),
+    )
+    op.create_table(
+        "lobbies",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("parent_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("streaks_after", sa.BigInteger(), nullable=False),
+        sa.Column("ready_until", sa.DateTime(), nullable=True),
+        sa.Column("opened_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_lobbies_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["lobbies.id"], name=op.f("fk_lobbies_parent_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lobbies")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("lobbies", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lobbies_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_lobbies_parent_id"), ["parent_id"], unique=False)
+        batch_op.create_index(
+            "one_lobby_per_channel",
+            ["guild_id", "channel_id"],
+            unique=True,
+            sqlite_where=sa.text("closed_at IS NULL"),
+            postgresql_where=sa.text("closed_at IS NULL"),
+        )
+
+    op.create_table(
+        "players",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=True),
+        sa.Column("discord_id", sa.BigInteger(), nullable=True),
+        sa.Column("claim_pending", sa.Boolean(), nullable=False),
+        sa.Column("is_bot", sa.Boolean(), nullable=False),
+        sa.Column("notes", sa.Text(), nullable=False),
+        sa.Column("profiles", sa.JSON(), nullable=False),
+        sa.Column("base_wins", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_players_guild_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_players")),
+        sa.UniqueConstraint("guild_id", "discord_id", name=op.f("uq_players_guild_id_discord_id")),
+        sa.UniqueConstraint("guild_id", "name_key", name=op.f("uq_players_guild_id_name_key")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("players", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_players_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("payload", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_reviews_guild_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("reviews", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_reviews_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
+        "timers",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_timers_guild_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_timers")),
+        sa.UniqueConstraint(
+            "guild_id", "kind", "subject_id", name=op.f("uq_timers_guild_id_kind_subject_id")
+        ),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("timers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_timers_due_at"), ["due_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_timers_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
+        "bans",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("discord_id", sa.BigInteger(), nullable=True),
+        sa.Column("until", sa.DateTime(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_bans_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_bans_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bans")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("bans", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_bans_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_bans_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("ticket", sa.BigInteger(), nullable=False),
+        sa.Column("afk", sa.Boolean(), nullable=False),
+        sa.Column("afk_until", sa.DateTime(), nullable=True),
+        sa.Column("must_play", sa.Boolean(), nullable=False),
+        sa.Column("lock_team", sa.BigInteger(), nullable=True),
+        sa.Column("lock_role", sa.Text(), nullable=True),
+        sa.Column("modifier", sa.Double(), nullable=True),
+        sa.Column("volunteer_role", sa.Text(), nullable=True),
+        sa.Column("ready", sa.Boolean(), nullable=True),
+        sa.Column("active_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_entries_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["lobby_id"], ["lobbies.id"], name=op.f("fk_entries_lobby_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_entries_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sa.UniqueConstraint("lobby_id", "player_id", name=op.f("uq_entries_lobby_id_player_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("entries", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_entries_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_entries_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "matches",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("optimal", sa.Boolean(), nullable=False),
+        sa.Column("shown", sa.JSON(), nullable=False),
+        sa.Column("worse_by", sa.Double(), nullable=True),
+        sa.Column("win_chance", sa.Double(), nullable=True),
+        sa.Column("map_name", sa.Text(), nullable=True),
+        sa.Column("winner", sa.BigInteger(), nullable=True),
+        sa.Column("score_one", sa.BigInteger(), nullable=True),
+        sa.Column("score_two", sa.BigInteger(), nullable=True),
+        sa.Column("reported_by", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_matches_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["lobby_id"], ["lobbies.id"], name=op.f("fk_matches_lobby_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+        sa.UniqueConstraint("guild_id", "number", name=op.f("uq_matches_guild_id_number")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("matches", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_matches_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_matches_lobby_id"), ["lobby_id"], unique=False)
+        batch_op.create_index(
+            "one_open_match_per_lobby",
+            ["lobby_id"],
+            unique=True,
+            sqlite_where=sa.text("status IN ('drafting', 'ready')"),
+            postgresql_where=sa.text("status IN ('drafting', 'ready')"),
+        )
+
+    op.create_table(
+        "wishes",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("first_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("second_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("together", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["first_id"], ["players.id"], name=op.f("fk_wishes_first_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_wishes_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["lobby_id"], ["lobbies.id"], name=op.f("fk_wishes_lobby_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["second_id"], ["players.id"], name=op.f("fk_wishes_second_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_wishes")),
+        sa.UniqueConstraint(
+            "lobby_id", "first_id", "second_id", name=op.f("uq_wishes_lobby_id_first_id_second_id")
+        ),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("wishes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_wishes_first_id"), ["first_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_wishes_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_wishes_second_id"), ["second_id"], unique=False)
+
+    op.create_table(
+        "seats",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("team", sa.BigInteger(), nullable=True),
+        sa.Column("role", sa.Text(), nullable=True),
+        sa.Column("seated", sa.Boolean(), nullable=False),
+        sa.Column("credited", sa.Boolean(), nullable=False),
+        sa.Column("reserved", sa.Boolean(), nullable=False),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.Column("passed_over", sa.Boolean(), nullable=False),
+        sa.Column("moved_from", sa.BigInteger(), nullable=True),
+        sa.Column("vote", sa.BigInteger(), nullable=True),
+        sa.Column("rank_label", sa.Text(), nullable=False),
+        sa.Column("declared", sa.Double(), nullable=True),
+        sa.Column("modifier", sa.Double(), nullable=False),
+        sa.Column("streak_help", sa.Double(), nullable=False),
+        sa.Column("sr", sa.Double(), nullable=False),
+        sa.Column("form", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_seats_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name=op.f("fk_seats_match_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_seats_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seats")),
+        sa.UniqueConstraint("match_id", "player_id", name=op.f("uq_seats_match_id_player_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("seats", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_seats_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_seats_player_id"), ["player_id"], unique=False)
+        batch_op.create_index(
+            "one_open_match_per_player",
+            ["player_id"],
+            unique=True,
+            sqlite_where=sa.text("reserved"),
+            postgresql_where=sa.text("reserved"),
+        )
