@@ -1,0 +1,92 @@
+"""`pugbot balance`."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import balancer
+from balancer.engine import Method
+from balancer.explain import strength
+from balancer.game import Game, WeightSet
+from balancer.games import DEFAULT_GAME
+from balancer.text import listing
+from bot.cli import Subcommands
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("balance", help="make teams from a roster file")
+    parser.add_argument("file", type=Path)
+    parser.add_argument(
+        "--game", default=DEFAULT_GAME, help="a game's id, or a game file (default: %(default)s)"
+    )
+    parser.add_argument("--weights", choices=get_args(WeightSet), default="default")
+    parser.add_argument("--method", choices=get_args(Method), default="auto")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=run)
+
+
+def game_named(text: str) -> Game:
+    if text.endswith(".toml"):
+        return balancer.parse_game(Path(text).read_text(encoding="utf-8-sig", errors="replace"))
+    return balancer.load_game(text)
+
+
+def run(options: argparse.Namespace) -> None:
+    game = game_named(options.game)
+    problem, notes = _read_problem(options.file, game)
+    problem = replace(problem, weights=options.weights)
+    lineup = balancer.balance(problem, seed=abs(options.seed), method=options.method)
+    names = {player.id: player.name for player in problem.players}
+    answer = {
+        "teams": [
+            [{"name": names[s.player_id], "role": s.role, "sr": s.sr} for s in team] for team in lineup.teams
+        ],
+        "bench": [names[player_id] for player_id in lineup.bench],
+        "score": lineup.score,
+        "optimal": lineup.optimal,
+        "warnings": [*notes, *(warning.text for warning in lineup.warnings)],
+    }
+    print(json.dumps(answer, ensure_ascii=False, indent=2) if options.json else _as_text(game, answer))
+
+
+def _read_problem(path: Path, game: Game) -> tuple[balancer.Problem, list[str]]:
+    """Everyone in the file, level with each other, and what should be said about reading it."""
+    from bot.lobbies.night import engine_player
+    from bot.matches.skills import declared_skill, mean_skill
+    from bot.roster.files.columns import NAME, with_values
+    from bot.roster.files.reader import read_file
+    from bot.roster.player import RosterPlayer
+
+    reading = read_file(path.read_bytes(), game)
+    for issue in reading.issues:
+        print(issue, file=sys.stderr)
+    roster = [
+        with_values(game, RosterPlayer(id=row.number, name=row.values[NAME]), row.values, {})
+        for row in reading.rows
+    ]
+    fallback = mean_skill(game, (player.profile(game) for player in roster))
+    players, unranked = [], []
+    for player in roster:
+        profile = player.profile(game)
+        skill = declared_skill(game, profile, fallback, profile.modifier)
+        players.append(replace(engine_player(game, player, player.name), sr=skill.sr))
+        if any(skill.declared[role] is None for role in profile.roles_in(game)):
+            unranked.append(player.name)
+    notes = [f"No rank for {listing(unranked)}: they count as the roster's mean."] if unranked else []
+    return balancer.Problem(game=game, players=tuple(players)), notes
+
+
+def _as_text(game: Game, answer: dict[str, Any]) -> str:
+    lines = []
+    for number, team in enumerate(answer["teams"], 1):
+        figure = game.number(strength(game, [seat["sr"] for seat in team]))
+        lines.append(f"Team {number} ({'total' if game.everyone_plays else 'mean'} {game.unit} {figure})")
+        lines += [f"  {seat['role']:<11}{seat['name']:<24}{game.number(seat['sr']):>6}" for seat in team]
+    if answer["bench"]:
+        lines.append(f"Bench: {listing(answer['bench'], most=30)}")
+    lines.append(f"Score {answer['score']:.2f}" + (": no fairer teams exist." if answer["optimal"] else "."))
+    return "\n".join([*lines, *(f"Warning: {text}" for text in answer["warnings"])])

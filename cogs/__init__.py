@@ -1,0 +1,1 @@
+"""Discord alone: commands, buttons and rendering. No SQL and no rules."""

@@ -1,0 +1,1 @@
+"""The lobby panel, the queue and /lobby."""

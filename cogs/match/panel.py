@@ -1,0 +1,141 @@
+"""The teams panel."""
+
+import discord
+from discord import ButtonStyle
+
+from balancer.explain import strength
+from balancer.text import listing
+from bot.guilds.scope import Guild
+from bot.matches.state import DRAW, Status
+from bot.matches.view import MatchView, SeatView
+from cogs.match import results, teams
+from cogs.ui.handlers import choice, paints
+from cogs.ui.options import BASES
+from cogs.ui.screen import ACCENT, MUTED, Item, Screen, mentions
+from cogs.ui.text import clip, fit, name, plain, role_legend, role_mark, side_by_side, team_title
+
+
+@paints(Status.READY)
+async def teams_panel(guild: Guild, match: MatchView) -> Screen:
+    game, hidden = match.night.game, match.night.config.hide_ratings
+    embed = discord.Embed(
+        title=plain(f"Match {match.number} · {game.name}"), description=_headline(match), colour=ACCENT
+    )
+    side_by_side(
+        embed, *((_team_heading(match, n), [_line(match, seat) for seat in match.team(n)]) for n in (1, 2))
+    )
+    if match.bench:
+        embed.add_field(name=f"Bench ({len(match.bench)})", value=_bench(match), inline=False)
+    if warnings := [f"⚠️ {plain(w.text)}" for w in match.warnings if not (hidden and w.reveals_skill)]:
+        embed.add_field(name="Warnings", value=fit(warnings, 700), inline=False)
+    helped = not hidden and any(seat.streak_help for seat in match.seats if seat.seated)
+    embed.set_footer(
+        text="  ".join([role_legend(game), *["↓ Counted lower after a losing streak"] * helped]).strip()
+        or None
+    )
+    accounts = [seat.player.discord_id for seat in match.seats if seat.seated and seat.player.discord_id]
+    return Screen(mentions(accounts) or None, embed, _controls(match), ping=accounts)
+
+
+@paints(Status.CANCELLED)
+async def cancelled_panel(guild: Guild, match: MatchView) -> Screen:
+    embed = discord.Embed(
+        title=f"Match {match.number} · cancelled", description="Everyone keeps their place.", colour=MUTED
+    )
+    again = (
+        []
+        if match.night.closed
+        else [teams.balance(match.night.lobby_id).button("Balance next", ButtonStyle.primary)]
+    )
+    return Screen(embed=embed, rows=[again])
+
+
+def _headline(match: MatchView) -> str:
+    lines = []
+    if match.map_name:
+        kind = next((kind for kind, maps in match.night.game.maps.items() if match.map_name in maps), "")
+        lines.append(f"🗺️ **{plain(match.map_name)}**" + (f" · {plain(kind)}" if kind else ""))
+    if match.reshuffles:
+        lines.append(f"🔀 Line-up {match.reshuffles + 1}{_compared(match.worse_by)}")
+    elif match.optimal:
+        lines.append("✅ No fairer teams exist for this lobby.")
+    if match.basis != "rating":
+        lines.append(f"Balanced on: {BASES[match.basis].lower()}.")
+    if match.win_chance is not None and not match.night.config.hide_ratings:
+        percent = round(100 * match.win_chance)
+        lines.append(f"Win chance: Team 1 **{percent}%** · Team 2 **{100 - percent}%**")
+    return "\n".join(lines)
+
+
+def _compared(worse_by: float | None) -> str:
+    if worse_by is None:
+        return "."
+    if abs(worse_by) < 0.05:
+        return ": as fair as the first."
+    return f": {abs(worse_by):.1f} points {'worse' if worse_by > 0 else 'better'} than the first."
+
+
+def _team_heading(match: MatchView, number: int) -> str:
+    game, team = match.night.game, match.team(number)
+    parts = [team_title(number), *([f"{len(team)} players"] if game.everyone_plays else [])]
+    if not match.night.config.hide_ratings:
+        figure = game.number(strength(game, [seat.sr for seat in team]))
+        parts.append(f"total {figure}" if game.everyone_plays else plain(f"mean {figure} {game.unit}"))
+    return " · ".join(parts)
+
+
+def _line(match: MatchView, seat: SeatView) -> str:
+    game = match.night.game
+    attendee = match.night.attendees.get(seat.player.id)
+    locked = seat.locked or bool(attendee and (attendee.lock_team or attendee.lock_role))
+    width = 16 if len(match.team(1)) <= 12 else 12
+    parts = [f"{role_mark(game, seat.role)} **{name(seat.name, width)}**{' 🔒' * locked}".strip()]
+    if not match.night.config.hide_ratings:
+        figure = game.number(seat.sr)
+        if seat.rank_label not in (f"{seat.sr:g}", ""):
+            parts.append(plain(clip(seat.rank_label, 16)))
+        parts.append(figure + " ↓" * bool(seat.streak_help))
+    return " · ".join(parts)
+
+
+def _bench(match: MatchView) -> str:
+    text = fit([name(seat.name, 16) for seat in match.bench], 500, ", ")
+    if passed := [name(seat.name, 16) for seat in match.bench if seat.passed_over]:
+        text += f"\nNo seat was open in the roles of {listing(passed)}, who will keep their place."
+    return text
+
+
+def _controls(match: MatchView) -> list[list[Item]]:
+    game = match.night.game
+    return [
+        [
+            results.win(match.id, match.revision, 1).button("Team 1 won", ButtonStyle.success),
+            results.win(match.id, match.revision, 2).button("Team 2 won", ButtonStyle.success),
+            results.win(match.id, match.revision, DRAW).button("Draw"),
+        ],
+        [
+            teams.reshuffle(match.id, match.revision).button("Reshuffle", ButtonStyle.primary),
+            *([teams.new_map(match.id).button("New map")] if game.maps else []),
+            teams.names(match.id).button(f"{game.handle}s"),
+            teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
+        ],
+        *([select] for select in _lock_selects(match)),
+    ]
+
+
+def _lock_selects(match: MatchView) -> list[Item]:
+    """One select for up to 25 players and two for up to 50; beyond that, /lobby lock."""
+    seated, size = [seat for seat in match.seats if seat.seated], teams.LOCKS_PER_SELECT
+    parts = [seated[start : start + size] for start in range(0, len(seated), size)]
+    return [
+        teams.lock(match.id, match.revision, number).select(
+            "Lock players in place for Reshuffle",
+            [
+                choice(seat.name, seat.player.id, f"Team {seat.team} · {seat.role}", chosen=seat.locked)
+                for seat in sorted(part, key=lambda seat: seat.team or 0)
+            ],
+            fewest=0,
+            most=size,
+        )
+        for number, part in enumerate(parts if len(parts) <= 2 else [])
+    ]

@@ -1,0 +1,84 @@
+"""Making, reshuffling and cancelling teams."""
+
+from typing import cast
+
+from bot.lobbies.options import Basis
+from bot.matches import teams
+from bot.matches.view import read_match
+from cogs.ui.context import Context
+from cogs.ui.handlers import SEARCHES, Access, action, command
+from cogs.ui.options import BASIS
+from cogs.ui.screen import Screen
+from cogs.ui.text import chunks, code, team_title
+
+LOCKS_PER_SELECT = 25
+
+
+@action("match.balance", Access.HOST, limit=SEARCHES)
+async def balance(ctx: Context, lobby_id: int) -> None:
+    await ctx.log(await _make_teams(ctx, lobby_id, None))
+
+
+@command("balance", "Make the fairest teams from the queue", Access.HOST, limit=SEARCHES, on=BASIS)
+async def balance_command(ctx: Context, on: str | None = None) -> None:
+    await ctx.done(await _make_teams(ctx, await ctx.lobby_id(), cast(Basis | None, on)))
+
+
+async def _make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
+    match = await teams.balance(ctx.guild, lobby_id, basis)
+    await ctx.post(match)
+    await ctx.redraw_all()
+    return f"Posted the teams for match {match.number}."
+
+
+@command("teams", "Bring the teams to the bottom of the channel", Access.EVERYONE)
+async def teams_command(ctx: Context) -> None:
+    match = await read_match(ctx.guild, await ctx.match_id())
+    await ctx.post(teams.MatchRef(match.id, match.number, match.night.lobby_id))
+    await ctx.reply(f"Match {match.number} is below.")
+
+
+@action("match.reshuffle", Access.HOST, limit=SEARCHES)
+async def reshuffle(ctx: Context, match_id: int, revision: int) -> None:
+    match = await teams.reshuffle(ctx.guild, match_id, revision)
+    await ctx.redraw_all()
+    await ctx.log(f"Reshuffled match {match.number}.")
+
+
+@action("match.lock", Access.HOST)
+async def lock(ctx: Context, match_id: int, revision: int, part: int) -> None:
+    ctx.redraw(await teams.lock_seats(ctx.guild, match_id, revision, part, LOCKS_PER_SELECT, ctx.ids))
+
+
+@action("match.map", Access.HOST)
+async def new_map(ctx: Context, match_id: int) -> None:
+    ctx.redraw(await teams.reroll_map(ctx.guild, match_id))
+
+
+@action("match.names", Access.EVERYONE)
+async def names(ctx: Context, match_id: int) -> None:
+    match = await read_match(ctx.guild, match_id)
+    lines = [
+        line
+        for n in (1, 2)
+        for line in (f"**{team_title(n)}**", *(code(s.player.name) for s in match.team(n)))
+    ]
+    for text in chunks(lines, 2000):
+        await ctx.reply(Screen(text))
+
+
+@action("match.cancel", Access.HOST)
+async def cancel(ctx: Context, match_id: int) -> None:
+    await ctx.log(await _cancel(ctx, match_id))
+
+
+@command("match cancel", "Drop the open match or draft, with no result", Access.HOST)
+async def cancel_command(ctx: Context) -> None:
+    await ctx.done(await _cancel(ctx, await ctx.match_id()))
+
+
+async def _cancel(ctx: Context, match_id: int) -> str:
+    match = await teams.cancel(ctx.guild, match_id)
+    ctx.redraw(match)
+    await ctx.redraw_all()
+    return f"Cancelled match {match.number}. Everyone keeps their place."

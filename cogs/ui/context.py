@@ -1,0 +1,157 @@
+"""One interaction: who is asking, where, and the ways to answer."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
+
+import discord
+
+from bot.errors import UserError
+from bot.guilds.config import GuildConfig
+from bot.guilds.scope import Actor
+from bot.lobbies.store import lobby_id_in, open_lobby_ids
+from bot.matches.store import open_match_id
+from bot.matches.teams import MatchRef
+from cogs.ui.forms import Form
+from cogs.ui.handlers import Access
+from cogs.ui.screen import Item, Screen
+from cogs.ui.text import clip, plain
+
+if TYPE_CHECKING:
+    from cogs.client import PugBot
+
+_REFUSALS = {
+    Access.HOST: "Only hosts can do that: members with Manage Server, or with the host role from /setup.",
+    Access.ADMIN: "Only admins can do that: it needs the Manage Server permission.",
+}
+
+
+class Context:
+    def __init__(self, interaction: "discord.Interaction[PugBot]", *, public: bool = False) -> None:
+        assert interaction.guild_id and interaction.channel_id, "commands are registered for guilds only"
+        self.interaction = interaction
+        self.bot = interaction.client
+        self.guild = self.bot.app.guild(interaction.guild_id)
+        self.channel_id = interaction.channel_id
+        self.actor = Actor(interaction.user.id, interaction.user.display_name)
+        self._data = cast(dict[str, Any], interaction.data or {})
+        self._public = public
+        self._thinking = False
+        self._config: GuildConfig | None = None
+
+    async def config(self) -> GuildConfig:
+        self._config = self._config or await self.guild.config()
+        return self._config
+
+    async def may(self, access: Access) -> bool:
+        permissions = self.interaction.permissions
+        if access is Access.EVERYONE or permissions.manage_guild or permissions.administrator:
+            return True
+        role_id = (await self.config()).host_role_id if access is Access.HOST else None
+        member = cast(discord.Member, self.interaction.user)
+        # @everyone has the guild's id, and isn't among a member's own roles.
+        return role_id is not None and (role_id == self.guild.id or member.get_role(role_id) is not None)
+
+    async def require(self, access: Access) -> None:
+        if not await self.may(access):
+            raise UserError(_REFUSALS[access])
+
+    async def sees_ratings(self) -> bool:
+        """Whether a private reply to this person may show ranks and ratings."""
+        return not (await self.config()).hide_ratings or await self.may(Access.HOST)
+
+    async def lobby_id(self) -> int:
+        return await lobby_id_in(self.guild, self.channel_id)
+
+    async def match_id(self) -> int:
+        return await open_match_id(self.guild, await self.lobby_id())
+
+    @property
+    def values(self) -> list[str]:
+        """What was chosen in a select."""
+        return list(self._data.get("values", []))
+
+    @property
+    def ids(self) -> list[int]:
+        return [int(value) for value in self.values if value.isdecimal()]
+
+    @property
+    def answers(self) -> dict[str, list[str]]:
+        """A submitted form, by field key."""
+        return {
+            part["custom_id"]: part.get("values") or [part.get("value") or ""] for part in _inputs(self._data)
+        }
+
+    def answer(self, key: str) -> str:
+        return "".join(self.answers.get(key, [])).strip()
+
+    async def acknowledge(self) -> None:
+        if not self.interaction.response.is_done():
+            self._thinking = self.interaction.message is None
+            await self.interaction.response.defer(ephemeral=not self._public, thinking=self._thinking)
+
+    async def reply(self, message: str | Screen) -> None:
+        """Answer in a new message, which is private unless the command is public. A str is plain text."""
+        screen = _screen(message)
+        if self._thinking:
+            await self.interaction.edit_original_response(**screen.for_edit())
+            self._thinking = False
+        elif self.interaction.response.is_done():
+            await self.interaction.followup.send(**screen.for_send(), ephemeral=not self._public)
+        else:
+            await self.interaction.response.send_message(**screen.for_send(), ephemeral=not self._public)
+
+    async def refuse(self, message: str | Screen) -> None:
+        """Reply in private, even to a public command."""
+        if self._public and self._thinking:
+            await self.interaction.delete_original_response()
+            self._thinking = False
+        self._public = False
+        await self.reply(message)
+
+    async def update(self, message: str | Screen) -> None:
+        """Replace the message that was clicked or, for a command, reply."""
+        await self.acknowledge()
+        await self.interaction.edit_original_response(**_screen(message).for_edit())
+        self._thinking = False
+
+    async def confirm(self, question: str, *buttons: Item) -> None:
+        await self.reply(Screen(plain(question), rows=[buttons]))
+
+    async def show_form(self, form: Form) -> None:
+        self.bot.dispatcher.remember_form(self.actor.user_id, form)
+        await self.interaction.response.send_modal(form.modal())
+
+    async def done(self, text: str) -> None:
+        """Tell a host what they did, and note it in the guild's log channel."""
+        clicked = self.interaction.message
+        await (self.update(text) if clicked and clicked.flags.ephemeral else self.reply(text))
+        await self.log(text)
+
+    async def log(self, text: str) -> None:
+        if channel_id := (await self.config()).log_channel_id:
+            line = f"<@{self.actor.user_id}> in <#{self.channel_id}>: {clip(plain(text), 1800)}"
+            await self.bot.panels.announce(channel_id, Screen(line))
+
+    def redraw(self, subject: int | MatchRef) -> None:
+        """Bring a lobby's panels, or a match's and its lobby's, up to date."""
+        self.bot.panels.redraw(self.guild, subject)
+
+    async def redraw_all(self) -> None:
+        """For a change, such as to the roster, that any of the guild's panels may show."""
+        for lobby_id in await open_lobby_ids(self.guild):
+            self.redraw(lobby_id)
+
+    async def post(self, subject: int | MatchRef) -> None:
+        """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""
+        await self.bot.panels.post(self.guild, subject)
+
+
+def _screen(message: str | Screen) -> Screen:
+    return message if isinstance(message, Screen) else Screen(clip(plain(message), 2000))
+
+
+def _inputs(part: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for child in [*part.get("components", []), *filter(None, [part.get("component")])]:
+        if "custom_id" in child:
+            yield child
+        yield from _inputs(child)

@@ -1,0 +1,120 @@
+"""The one path from an interaction to its answer: acknowledge, authorise, run, and report any error."""
+
+import logging
+import math
+import secrets
+from collections import OrderedDict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import discord
+from discord.app_commands import Cooldown
+
+from bot.errors import SHOWABLE, UserError
+from cogs.ui.context import Context
+from cogs.ui.forms import Form
+from cogs.ui.handlers import PREFIX, Access, Action, Handler, Limit, action
+from cogs.ui.screen import Screen
+from cogs.ui.text import clip, plain
+
+if TYPE_CHECKING:
+    from cogs.client import PugBot
+
+log = logging.getLogger(__name__)
+_REMEMBERED = 2000
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Dispatcher:
+    def __init__(self, actions: Iterable[Action[...]]) -> None:
+        self.actions = {declared.name: declared for declared in actions}
+        self.forms: OrderedDict[int, Form] = OrderedDict()
+        self._cooldowns: OrderedDict[tuple[Limit, int, int], Cooldown] = OrderedDict()
+
+    async def route(self, interaction: "discord.Interaction[PugBot]") -> None:
+        """Run the action that a button, select or form names in its custom id."""
+        custom_id = cast(dict[str, str], interaction.data or {}).get("custom_id", "")
+        prefix, name, text = [*custom_id.split(":", 2), "", ""][:3]
+        if prefix != PREFIX or interaction.guild_id is None:
+            return
+        try:
+            handler = self.actions[name]
+            arguments = handler.arguments(text)
+        except (KeyError, ValueError):
+            await Context(interaction).reply(
+                "That button no longer works. /queue and /teams post fresh panels."
+            )
+        else:
+            await self.run(handler, interaction, *arguments)
+
+    async def run(
+        self, handler: Handler, interaction: "discord.Interaction[PugBot]", /, *args: Any, **options: Any
+    ) -> None:
+        ctx = Context(interaction, public=handler.public)
+        where = f"guild {ctx.guild.id}, {handler.name}"
+        with ctx.bot.panels.holding(ctx.guild.id):
+            try:
+                if not handler.opens_form:
+                    await ctx.acknowledge()
+                await ctx.require(handler.access)
+                if handler.limit:
+                    self._spend(ctx, handler.limit)
+                await handler.callback(ctx, *args, **options)
+                log.info("%s: done", where)
+            except SHOWABLE as error:
+                log.info("%s: refused", where)
+                await self._report(ctx, where, str(error))
+            except discord.HTTPException as error:
+                log.warning("%s: Discord answered %s (code %s)", where, error.status, error.code)
+                await self._report(
+                    ctx,
+                    where,
+                    f"Discord refused a message ({error.status}). /queue and /teams show where things stand.",
+                )
+            except Exception:
+                reference = secrets.token_hex(4)
+                log.exception("%s: unexpected error, reference %s", where, reference)
+                await self._report(
+                    ctx,
+                    where,
+                    f"Something went wrong. If it happens again, give the bot's owner reference {reference}.",
+                )
+
+    def remember_form(self, user_id: int, form: Form) -> None:
+        _remember(self.forms, user_id, form)
+
+    def _spend(self, ctx: Context, limit: Limit) -> None:
+        key = (limit, ctx.guild.id, ctx.actor.user_id)
+        cooldown = _remember(
+            self._cooldowns, key, self._cooldowns.get(key) or Cooldown(limit.uses, limit.seconds)
+        )
+        if wait := cooldown.update_rate_limit(ctx.bot.app.clock().timestamp()):
+            raise UserError(f"That's a lot at once. Try again in {math.ceil(wait)} s.")
+
+    async def _report(self, ctx: Context, where: str, text: str) -> None:
+        form = self.forms.get(ctx.actor.user_id)
+        retry = []
+        if form and form.custom_id == cast(dict[str, str], ctx.interaction.data).get("custom_id"):
+            self.remember_form(ctx.actor.user_id, form.filled(ctx.answers))
+            retry = [reopen_form().button("Try again", discord.ButtonStyle.primary)]
+        try:
+            await ctx.refuse(Screen(clip(plain(text), 2000), rows=[retry]))
+        except discord.HTTPException as error:
+            log.warning("%s: couldn't reply, Discord answered %s", where, error.status)
+
+
+@action("form.retry", Access.EVERYONE, opens_form=True)
+async def reopen_form(ctx: Context) -> None:
+    form = ctx.bot.dispatcher.forms.get(ctx.actor.user_id)
+    if form is None:
+        raise UserError("That form has expired. Open it again from the start.")
+    await ctx.show_form(form)
+
+
+def _remember(recent: OrderedDict[Key, Value], key: Key, value: Value) -> Value:
+    recent[key] = value
+    recent.move_to_end(key)
+    if len(recent) > _REMEMBERED:
+        recent.popitem(last=False)
+    return value

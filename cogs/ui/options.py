@@ -1,0 +1,45 @@
+"""Options that many commands share."""
+
+from collections.abc import Iterable
+
+from balancer.text import squash
+from bot.guilds.games import games_of
+from bot.lobbies.night import read_night
+from bot.lobbies.store import suggest_present
+from bot.roster.lookup import suggest_names
+from cogs.ui.context import Context
+from cogs.ui.handlers import Option
+
+TEAMS = (("Team 1", 1), ("Team 2", 2))
+BASES = {
+    "rating": "Learned rating",
+    "rank": "Declared rank",
+    "performance": "Performance",
+    "random": "Random legal teams",
+}
+
+
+def matching(names: Iterable[str], typed: str) -> list[str]:
+    return [name for name in names if squash(typed) in squash(name)]
+
+
+async def roster_names(ctx: Context, typed: str) -> list[str]:
+    return await suggest_names(ctx.guild, typed)
+
+
+async def lobby_names(ctx: Context, typed: str) -> list[str]:
+    return await suggest_present(ctx.guild, ctx.channel_id, typed)
+
+
+async def game_names(ctx: Context, typed: str) -> list[str]:
+    return matching((game.name for game in games_of(await ctx.config()).values()), typed)
+
+
+async def lobby_roles(ctx: Context, typed: str) -> list[str]:
+    return matching((await read_night(ctx.guild, await ctx.lobby_id())).game.role_names, typed)
+
+
+ON_ROSTER = Option("A player on the roster", roster_names)
+IN_LOBBY = Option("A player in this lobby", lobby_names)
+GAME = Option("The game; the server's usual one if left out", game_names)
+BASIS = Option("What to balance on", choices=[(label, value) for value, label in BASES.items()])

@@ -1,0 +1,75 @@
+"""A message as a value, so that it can be sent, edited in or compared with what is showing."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+Item = discord.ui.Item[discord.ui.View]
+ACCENT = discord.Colour(0xF99E1A)
+GOOD = discord.Colour(0x3BA55D)
+MUTED = discord.Colour(0x747F8D)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    alt_text: str | None = None
+
+    def file(self) -> discord.File:
+        return discord.File(io.BytesIO(self.data), self.name, description=self.alt_text)
+
+
+@dataclass(frozen=True)
+class Screen:
+    content: str | None = None
+    embed: discord.Embed | None = None
+    rows: Sequence[Sequence[Item]] = ()
+    files: Sequence[Upload] = ()
+    # The only members whom this message may notify.
+    ping: Sequence[int] = ()
+
+    def for_send(self) -> dict[str, Any]:
+        view = self._view()
+        files = [upload.file() for upload in self.files]
+        return {**self._common(), **({"view": view} if view else {}), **({"files": files} if files else {})}
+
+    def for_edit(self) -> dict[str, Any]:
+        return {
+            **self._common(),
+            "view": self._view(),
+            "attachments": [upload.file() for upload in self.files],
+        }
+
+    def fingerprint(self) -> int:
+        items = [item.to_component_dict() for row in self.rows for item in row]
+        return hash(json.dumps([self.content, self.embed and self.embed.to_dict(), items]))
+
+    def _common(self) -> dict[str, Any]:
+        users = [discord.Object(user_id) for user_id in self.ping[:100]]
+        return {
+            "content": self.content,
+            "embeds": [self.embed] if self.embed else [],
+            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users or False),
+        }
+
+    def _view(self) -> discord.ui.View | None:
+        rows = [row for row in self.rows if row]
+        if not rows:
+            return None
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(rows):
+            for item in row:
+                item.row = number
+                view.add_item(item)
+        # discord.py keeps every live view in memory. Ours are only layout: clicks are routed by id.
+        view.stop()
+        return view
+
+
+def mentions(user_ids: Sequence[int]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in user_ids)
