@@ -1,0 +1,75 @@
+import asyncio
+import logging
+import os
+import shutil
+
+import pytest
+import simcord
+from hypothesis import settings
+
+from bot.db.database import parse_url
+from bot.db.migrate import migrate
+from bot.settings import Settings
+from cogs.client import create_bot
+from tests.support.server import Server
+
+# simcord waits in real time for any timer due within this, so it must stay below the shortest one.
+SETTLE_SECONDS = 25
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """Keep a developer's own token, database and key out of the tests."""
+    for name in Settings.model_fields:
+        monkeypatch.delenv(f"PUGBOT_{name.upper()}", raising=False)
+    monkeypatch.setitem(Settings.model_config, "env_file", None)
+    monkeypatch.setitem(os.environ, "PUGBOT_DATABASE_URL", f"sqlite:///{tmp_path}/default.db")
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """The bot logs what it doesn't expect, and carries on. That fails a test, unless it clears this list."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not records, "\n".join(logging.Formatter().format(record) for record in records)
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "pugbot.db"
+    asyncio.run(migrate(parse_url(f"sqlite:///{path}")))
+    return path
+
+
+@pytest.fixture
+def database_url(migrated_file, tmp_path):
+    return f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+
+
+@pytest.fixture
+def bot_settings(database_url):
+    return Settings(database_url=database_url)
+
+
+@pytest.fixture
+async def env(bot_settings):
+    running = simcord.Env(create_bot(bot_settings), settle_timeout=SETTLE_SECONDS)
+    await running.start()
+    yield running
+    await running.shutdown()
+    await running.bot.app.close()
+    running.raise_errors()
+
+
+@pytest.fixture
+async def server(env):
+    server = Server(env)
+    await env.settle()
+    return server

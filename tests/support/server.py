@@ -1,0 +1,156 @@
+"""A simulated Discord server, driven as its members would drive it."""
+
+import discord
+import simcord
+
+from cogs.client import create_bot
+
+FLEX = "Tank,DPS,Support"
+
+
+def roster_csv(count=10, roles=FLEX):
+    """Players P0, P1, … with varied ranks. `roles` is one text for all, or a list with one for each."""
+    each = [roles] * count if isinstance(roles, str) else roles
+    rows = [f'P{i}#{1000 + i},"{own}",{2000 + i * 137 % 1500}' for i, own in enumerate(each)]
+    return "\n".join(["battletag,roles_willing,regular_comp_rank", *rows])
+
+
+def text(shown):
+    """All the text of a message, or of everything sent in answer to an interaction."""
+    if isinstance(shown, simcord.InteractionResult):
+        return "\n".join(text(message) for message in [shown.response, *shown.followups] if message)
+    parts = [shown.content]
+    for embed in shown.embeds:
+        parts += [embed.title, embed.description]
+        parts += [part for field in embed.fields for part in (field.name, field.value)]
+        parts.append(embed.footer.text)
+    return "\n".join(part for part in parts if part)
+
+
+def private(result):
+    """The last private message sent in answer to an interaction."""
+    return [message for message in [result.response, *result.followups] if message and message.ephemeral][-1]
+
+
+def components(message):
+    return [child for row in getattr(message, "message", message).components for child in row.children]
+
+
+def labels(message):
+    return [child.label for child in components(message) if isinstance(child, discord.Button)]
+
+
+def field(message, title):
+    """The value of the embed field whose name contains `title`, or ""."""
+    return next((f.value for embed in message.embeds for f in embed.fields if title in f.name), "")
+
+
+class Server:
+    def __init__(self, env, name="PUGs"):
+        self.env = env
+        self.guild = env.create_guild(name)
+        self.channel = self.guild.create_text_channel("pugs")
+        self._managers = self.guild.create_role(
+            "Managers", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.host = self.member("Host", manager=True)
+
+    @property
+    def scope(self):
+        """This guild as the services see it, for checking what was stored."""
+        return self.env.bot.app.guild(self.guild.id)
+
+    def member(self, name, *, manager=False, roles=()):
+        return self.guild.add_member(self.env.create_user(name), roles=[*roles, *[self._managers] * manager])
+
+    async def run(self, command, /, *, by=None, where=None, **options):
+        return _answered(await (by or self.host).slash(where or self.channel, command, **options))
+
+    async def press(self, label, *, by=None, on=None, where=None):
+        """Press a button: on the given message, or on the latest one that the member sees it on."""
+        by = by or self.host
+        on = on or next(m for m in self._newest_first(by, where) if label in labels(m))
+        return _answered(await by.click(on, label=label))
+
+    async def choose(self, placeholder, chosen, *, by=None, where=None):
+        """Choose options, by their labels, in the latest select whose placeholder contains this text."""
+        by = by or self.host
+        message, select = self.select(placeholder, by=by, where=where)
+        values = {option.label: option.value for option in select.options}
+        return _answered(
+            await by.select(message, [values[label] for label in chosen], custom_id=select.custom_id)
+        )
+
+    def select(self, placeholder, *, by=None, where=None):
+        return next(
+            (message, child)
+            for message in self._newest_first(by or self.host, where)
+            for child in components(message)
+            if placeholder in (getattr(child, "placeholder", None) or "")
+        )
+
+    def panel(self, title, *, where=None):
+        """The latest public message whose embed's title contains this text."""
+        return self.panels(title, where=where)[-1]
+
+    def panels(self, title, *, where=None):
+        public = (m for m in (where or self.channel).history() if not m.flags.ephemeral)
+        return [m for m in public if m.embeds and title in (m.embeds[0].title or "")]
+
+    def teams(self, *, where=None):
+        """The names in each team of the latest teams panel."""
+        panel = self.panel("Match", where=where)
+        return [[line.split("**")[1] for line in field(panel, f"Team {n}").splitlines()] for n in (1, 2)]
+
+    async def import_roster(self, content, **options):
+        data = content.encode() if isinstance(content, str) else content
+        preview = await self.run("roster import", file=("roster.csv", data), **options)
+        return await self.press("Apply", on=preview.response)
+
+    async def add_everyone(self, *, where=None):
+        await self.press("Add players", where=where)
+        while "Nobody else" not in self._newest_first(self.host, where)[0].content:
+            _, select = self.select("Choose players", where=where)
+            await self.choose("Choose players", [option.label for option in select.options], where=where)
+
+    async def open_night(self, roster=10, game="regular_5v5"):
+        """Import a roster (CSV, or a number of flex players), open a lobby and add them all."""
+        await self.import_roster(roster_csv(roster) if isinstance(roster, int) else roster, game=game)
+        await self.run("lobby open", game=game)
+        await self.add_everyone()
+
+    async def sign_up(self, name, *, where=None, **answers):
+        """A new member joins through the form. Pass tag="P0#1000" to claim an imported row."""
+        member = self.member(name)
+        form = await self.run("join", by=member, where=where)
+        answers = {"name": answers.pop("tag")} | answers if "tag" in answers else answers
+        _answered(await member.submit_modal(form, answers or {"roles": FLEX.split(",")}))
+        return member
+
+    async def at_once(self, *actions):
+        """Deliver all these unawaited simcord actions before the bot has answered any."""
+
+        async def keep_going(**_):
+            pass
+
+        self.env._settle_internal = keep_going
+        try:
+            results = [await action for action in actions]
+        finally:
+            del self.env._settle_internal
+        await self.env.settle()
+        return [_answered(result) for result in results]
+
+    async def restart(self):
+        old = self.env.bot
+        await self.env.restart_bot(create_bot(old.app.settings))
+        await old.app.close()
+
+    def _newest_first(self, viewer, where):
+        return (where or self.channel).history(viewer=viewer)[::-1]
+
+
+def _answered(result):
+    assert result.acknowledged, "the bot never answered"
+    assert not (result.response and result.response.flags.loading), "the bot is still thinking"
+    return result
