@@ -1,0 +1,33 @@
+"""Recognising a hero however the name is spelled."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+
+from balancer.game import Game
+from balancer.text import squash
+
+
+def find_hero(game: Game, text: str) -> str | None:
+    """The game's own spelling of a hero, whether or not this game of the family allows them."""
+    return _spellings(game).get(squash(text))
+
+
+def nearest_hero(game: Game, text: str) -> str | None:
+    """The hero that a misspelling most likely means, or None where no name is at all like it."""
+    spellings = _spellings(game)
+    close = get_close_matches(squash(text[:40]), spellings, n=1, cutoff=0.4)
+    return spellings[close[0]] if close else None
+
+
+def hero_role(game: Game, hero: str) -> str | None:
+    return next((role for role, heroes in game.heroes.items() if hero in heroes), None)
+
+
+def _spellings(game: Game) -> dict[str, str]:
+    return _index(tuple(game.heroes.values()), tuple(game.hero_aliases.items()))
+
+
+@lru_cache(maxsize=64)
+def _index(by_role: tuple[tuple[str, ...], ...], aliases: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    names = {squash(hero): hero for heroes in by_role for hero in heroes}
+    return {squash(alias): hero for alias, hero in aliases if hero in names.values()} | names
