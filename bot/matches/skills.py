@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from balancer import Problem
 from balancer.game import Game
 from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.ratings import CheckpointRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
@@ -25,6 +26,8 @@ class Skill:
     labels: Mapping[str, str]
     # The declared rank as skill; None where there is none.
     declared: Mapping[str, float | None]
+    # What a role without a rank counts for.
+    community_mean: float | None = None
     modifier: float
     streak_help: float = 0
     sr: Mapping[str, float]
@@ -44,6 +47,7 @@ def declared_skill(
             r: game.scales[rank[0].scale].describe(rank[1]) if rank else UNRANKED for r, rank in ranks.items()
         },
         declared=declared,
+        community_mean=fallback,
         modifier=modifier,
         streak_help=streak_help,
         sr={role: (fallback if s is None else s) + modifier - streak_help for role, s in declared.items()},
@@ -93,3 +97,12 @@ async def teams_changed(tx: Tx, match: MatchRow, seats: Iterable[SeatRow]) -> No
     match.optimal, match.worse_by = False, None
     for seat in seats:
         seat.vote = None
+
+
+async def history_changed(tx: Tx) -> None:
+    """Call after rewriting finished matches or their seats. The ratings are then learned afresh."""
+    await tx.session.execute(
+        update(CheckpointRow)
+        .where(CheckpointRow.guild_id == tx.guild_id)
+        .values(stale=True, version=CheckpointRow.version + 1)
+    )
