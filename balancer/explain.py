@@ -1,15 +1,29 @@
-"""Scoring a given line-up, and saying what is wrong with it."""
+"""Scoring a given line-up, and saying what each factor measured."""
 
-from collections.abc import Iterator
 from statistics import fmean
 
 import numpy as np
 
+from balancer.cautions import cautions
 from balancer.factors import Scorer, cost
-from balancer.game import Game
-from balancer.problem import Caution, Cost, Lineup, Problem, Teams
+from balancer.game import FactorName, Game
+from balancer.problem import Cost, Lineup, Problem, Teams
 from balancer.seating import Place, levels
-from balancer.text import listing
+from balancer.text import counted
+
+FACTOR_LABELS: dict[FactorName, str] = {
+    "role_matchup": "Role matchup",
+    "team_gap": "Team gap",
+    "total_gap": "Total gap",
+    "one_tricks": "One-tricks",
+    "flyer_hitscan": "Flyer against hitscan",
+    "wishes": "Together and apart",
+    "spread": "Spread",
+    "role_preference": "Role preference",
+    "repeat_teammates": "Repeat teammates",
+    "positions": "Positions",
+    "form": "Form",
+}
 
 
 def evaluate(problem: Problem, teams: Teams) -> Lineup:
@@ -18,7 +32,8 @@ def evaluate(problem: Problem, teams: Teams) -> Lineup:
     places = [Place(number, seat.role) for number, team in enumerate(teams, 1) for seat in team]
     row = [index[seat.player_id] for team in teams for seat in team]
     costs: tuple[Cost, ...] = ()
-    if row:
+    # A match can outlive a role, when a guild replaces its game file.
+    if row and {place.role for place in places} <= set(problem.game.role_names):
         scorer = Scorer(problem, places)
         costs = tuple(
             Cost(name, float(amount[0]), float(cost(scorer.weights[name], amount)[0]))
@@ -27,13 +42,14 @@ def evaluate(problem: Problem, teams: Teams) -> Lineup:
     turn = levels(problem.players)
     last_seated = max((turn[i] for i in row), default=0)
     bench = sorted(set(index.values()) - set(row), key=lambda i: (turn[i], i))
+    one, two = (strength(problem.game, [seat.sr for seat in team]) for team in teams)
     return Lineup(
         teams=teams,
         bench=tuple(problem.players[i].id for i in bench),
         passed_over=tuple(problem.players[i].id for i in bench if turn[i] < last_seated),
         score=sum(part.cost for part in costs),
         costs=costs,
-        warnings=tuple(_warnings(problem, teams, costs)),
+        warnings=tuple(cautions(problem, teams, one - two, [part.factor for part in costs if part.amount])),
     )
 
 
@@ -42,22 +58,22 @@ def strength(game: Game, skills: list[float]) -> float:
     return sum(skills) if game.everyone_plays or not skills else fmean(skills)
 
 
-def _warnings(problem: Problem, teams: Teams, costs: tuple[Cost, ...]) -> Iterator[Caution]:
-    game = problem.game
-    players = {player.id: player for player in problem.players}
-    one, two = (strength(game, [seat.sr for seat in team]) for team in teams)
-    if abs(one - two) > game.warning_gap:
-        yield Caution(f"The teams are {game.number(abs(one - two))} {game.unit} apart.", reveals_skill=True)
-    side = {seat.player_id: number for number, team in enumerate(teams) for seat in team}
-    for pairs, wanted, word in ((problem.together, True, "together"), (problem.apart, False, "apart")):
-        for a, b in pairs:
-            if a in side and b in side and (side[a] == side[b]) != wanted:
-                yield Caution(f"{players[a].name} and {players[b].name} couldn't be kept {word}.")
-    off_role = [s for team in teams for s in team if s.role not in players[s.player_id].roles]
-    if off_role:
-        yield Caution(f"Off-role: {listing(f'{players[s.player_id].name} ({s.role})' for s in off_role)}.")
-    measured = {part.factor for part in costs if part.amount}
-    if "one_tricks" in measured:
-        yield Caution("Two players on one team one-trick the same hero.")
-    if "flyer_hitscan" in measured:
-        yield Caution("A flyer faces a team with no hitscan.")
+def finding(game: Game, part: Cost) -> str:
+    """What a factor measured, as a phrase."""
+    skill, count = f"{game.number(part.amount)} {game.unit}", round(part.amount)
+    phrases: dict[FactorName, str] = {
+        "role_matchup": f"{skill} apart over all roles",
+        "team_gap": f"means {skill} apart",
+        "total_gap": f"totals {skill} apart",
+        "one_tricks": counted(count, "clash", "clashes"),
+        "flyer_hitscan": "a flyer is unanswered" if count else "no flyer is unanswered",
+        "wishes": f"{counted(count, 'wish', 'wishes')} not met",
+        "spread": f"{skill} apart",
+        "role_preference": "some play a third choice or lower"
+        if count
+        else "all on a first or second choice",
+        "repeat_teammates": f"{counted(count, 'pair')} from the last match",
+        "positions": f"head counts {count} apart in all",
+        "form": f"{part.amount:.1f} apart",
+    }
+    return phrases[part.factor]
