@@ -14,7 +14,7 @@ from balancer.rotation import Round, Standing, standings, turn_levels
 from balancer.shortage import Outlook, outlook
 from bot.db.tables.lobbies import LobbyRow, WishRow
 from bot.db.tables.matches import MatchRow, SeatRow
-from bot.guilds.config import GuildConfig
+from bot.guilds.config import GuildConfig, VoiceChannels
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.options import LobbyOptions
 from bot.lobbies.store import entries_of, require_lobby
@@ -79,6 +79,11 @@ class Night:
 
     def standing(self, player_id: int) -> Standing:
         return self.standings.get(player_id, Standing())
+
+    @property
+    def voice(self) -> VoiceChannels | None:
+        """A lobby split from another needs channels of its own, or the two matches would share them."""
+        return self.options.voice or (self.config.voice if self.night_id == self.lobby_id else None)
 
     @property
     def own_history(self) -> list[Played]:

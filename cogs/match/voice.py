@@ -1,0 +1,46 @@
+"""The buttons that send the teams to their voice channels, and bring them back."""
+
+from typing import TYPE_CHECKING
+
+from balancer.text import counted, listing
+from bot.errors import UserError
+from bot.matches.view import MatchView, read_match
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, action
+from cogs.ui.screen import Item
+from cogs.voice import move_members
+
+if TYPE_CHECKING:
+    from cogs.client import PugBot
+
+
+def to_teams_button(match: MatchView) -> list[Item]:
+    return [move(match.id, False).button("To teams", emoji="🔊")] if match.night.voice else []
+
+
+def move_back_button(match: MatchView) -> list[Item]:
+    voice = match.night.voice
+    return [move(match.id, True).button("To lobby", emoji="🔊")] if voice and voice.lobby else []
+
+
+@action("match.voice", Access.HOST)
+async def move(ctx: Context, match_id: int, back: bool) -> None:
+    await ctx.done(await move_teams(ctx.bot, ctx.guild.id, await read_match(ctx.guild, match_id), back=back))
+
+
+async def move_teams(bot: "PugBot", guild_id: int, match: MatchView, *, back: bool) -> str:
+    """Returns what happened, as plain text."""
+    voice, guild = match.night.voice, bot.get_guild(guild_id)
+    if voice is None or guild is None or (back and voice.lobby is None):
+        raise UserError("No voice channels are set. An admin can choose them with /setup.")
+    seated = [seat for seat in match.seats if seat.seated and not seat.player.is_bot]
+    home = voice.lobby if back else None
+    targets = {
+        seat.player.discord_id: home or (voice.team_one if seat.team == 1 else voice.team_two)
+        for seat in seated
+        if seat.player.discord_id
+    }
+    report = await move_members(guild, targets)
+    absent = [s.name for s in seated if s.player.discord_id is None or s.player.discord_id in report.absent]
+    lines = [f"Moved {counted(len(report.moved), 'player')}.", *report.problems]
+    return " ".join([*lines, f"Not in voice: {listing(absent, most=24)}."] if absent else lines)

@@ -1,0 +1,62 @@
+"""Moving members between voice channels."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import discord
+
+from balancer.text import listing
+
+_NOT_IN_VOICE = 40032
+_NEEDED = {"view_channel": "View Channel", "connect": "Connect", "move_members": "Move Members"}
+
+
+@dataclass
+class MoveReport:
+    # Those who are now where they belong, and those who aren't in voice, by user id.
+    moved: list[int] = field(default_factory=list)
+    absent: list[int] = field(default_factory=list)
+    # Plain sentences, each said once.
+    problems: list[str] = field(default_factory=list)
+
+    def note(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+
+async def move_members(guild: discord.Guild, targets: Mapping[int, int]) -> MoveReport:
+    """Move each user to their channel. Whoever can't be moved is reported, and the rest still are."""
+    report = MoveReport()
+    await asyncio.gather(
+        *(_move(guild, user_id, channel_id, report) for user_id, channel_id in targets.items())
+    )
+    return report
+
+
+async def _move(guild: discord.Guild, user_id: int, channel_id: int, report: MoveReport) -> None:
+    member, channel = guild.get_member(user_id), guild.get_channel(channel_id)
+    if not isinstance(channel, discord.VoiceChannel):
+        report.note("A voice channel no longer exists. Choose another with /setup or /lobby options.")
+    elif member is None or member.voice is None or member.voice.channel is None:
+        report.absent.append(user_id)
+    elif member.voice.channel.id == channel.id:
+        report.moved.append(user_id)
+    # Checked first because Discord bans an address that is refused too often.
+    elif missing := [
+        name for key, name in _NEEDED.items() if not getattr(channel.permissions_for(guild.me), key)
+    ]:
+        report.note(f"I need {listing(missing)} in {channel.name}.")
+    else:
+        try:
+            await member.move_to(channel)
+            report.moved.append(user_id)
+        except discord.Forbidden:
+            report.note(
+                f"I need Move Members and Connect in both {member.voice.channel.name} and {channel.name}."
+            )
+        except discord.HTTPException as error:
+            if error.code == _NOT_IN_VOICE or error.status == 404:
+                report.absent.append(user_id)
+            else:
+                report.note(f"Discord failed to move someone ({error.status}). Try again.")
