@@ -1,0 +1,1 @@
+"""Changes to a match that is already open: substitutes, latecomers, game bots and unstacking."""

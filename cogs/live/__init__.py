@@ -1,0 +1,1 @@
+"""Substitutions, latecomers, game bots, /stacked and /unstack."""
