@@ -9,6 +9,8 @@ from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.db.tables.roster import BanRow, PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
+from bot.lobbies.arrange import require_role
+from bot.lobbies.nudge import nudge, watch_for_idlers
 from bot.lobbies.store import entries_of, pick_entry, require_lobby
 from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, on_roster
 from bot.roster.player import RosterPlayer
@@ -87,6 +89,8 @@ async def admit(tx: Tx, lobby: LobbyRow, players: Sequence[PlayerRow]) -> list[P
             tx.add(EntryRow(lobby_id=lobby.id, player=player, ticket=ticket, active_at=tx.now))
         if entry is None or await mark_afk(tx, entry, afk=False):
             changed.append(player)
+    await watch_for_idlers(tx, lobby)
+    await nudge(tx, lobby)
     return changed
 
 
@@ -98,8 +102,10 @@ def _banned(player: PlayerRow, ban: BanRow) -> UserError:
 
 async def leave(guild: Guild, lobby_id: int, who: Who) -> Presence:
     async with guild.write() as tx:
-        entry = await entry_for(tx, await require_lobby(tx, lobby_id), who)
+        lobby = await require_lobby(tx, lobby_id)
+        entry = await entry_for(tx, lobby, who)
         await tx.session.delete(entry)
+        await nudge(tx, lobby)
         return Presence(RosterPlayer.from_row(entry.player), changed=True)
 
 
@@ -107,10 +113,24 @@ async def set_afk(
     guild: Guild, lobby_id: int, who: Who, *, afk: bool, minutes: int | None = None
 ) -> Presence:
     async with guild.write() as tx:
-        entry = await entry_for(tx, await require_lobby(tx, lobby_id), who)
-        return Presence(
-            RosterPlayer.from_row(entry.player), await mark_afk(tx, entry, afk=afk, minutes=minutes)
-        )
+        lobby = await require_lobby(tx, lobby_id)
+        entry = await entry_for(tx, lobby, who)
+        changed = await mark_afk(tx, entry, afk=afk, minutes=minutes)
+        await nudge(tx, lobby)
+        return Presence(RosterPlayer.from_row(entry.player), changed)
+
+
+async def volunteer(guild: Guild, lobby_id: int, actor: Actor, role: str) -> None:
+    """Offer to play a role for one match."""
+    async with guild.write() as tx:
+        lobby = await require_lobby(tx, lobby_id)
+        game, entry = await tx.game(lobby.game_id), await entry_for(tx, lobby, actor)
+        role = require_role(game, role)
+        if role in RosterPlayer.from_row(entry.player).profile(game).roles and not entry.afk:
+            raise UserError(f"You already count as playing {role}. It needs someone else as well.")
+        entry.volunteer_role = role
+        await mark_afk(tx, entry, afk=False)
+        await nudge(tx, lobby)
 
 
 async def mark_afk(tx: Tx, entry: EntryRow, *, afk: bool, minutes: int | None = None) -> bool:
@@ -134,6 +154,7 @@ async def end_afk(guild: Guild, timer: timers.Timer) -> int | None:
         if not await timers.consume(tx, timer) or entry is None:
             return None
         await mark_afk(tx, entry, afk=False)
+        await nudge(tx, await require_lobby(tx, entry.lobby_id))
         return entry.lobby_id
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import update
+
 from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
@@ -41,6 +43,12 @@ async def entries_of(tx: Tx, lobby: LobbyRow) -> Sequence[EntryRow]:
     return await tx.all(
         tx.select(EntryRow, EntryRow.lobby_id == lobby.id).order_by(EntryRow.ticket, EntryRow.id)
     )
+
+
+async def end_ready_check(tx: Tx, lobby: LobbyRow) -> None:
+    if lobby.ready_until:
+        lobby.ready_until = lobby.ready_basis = None
+        await tx.session.execute(update(EntryRow).where(EntryRow.lobby_id == lobby.id).values(ready=None))
 
 
 def pick_entry(entries: Sequence[EntryRow], text: str) -> EntryRow:

@@ -9,6 +9,7 @@ from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
 from bot.lobbies.options import Basis
+from bot.lobbies.store import end_ready_check, require_lobby
 from bot.matches.maps import choose_map
 from bot.matches.skills import Skill, Skills, teams_changed
 from bot.matches.state import Status, refusal
@@ -26,6 +27,8 @@ def require_no_match(night: Night) -> None:
 
 async def create_match(tx: Tx, night: Night, status: Status, basis: Basis, seed: int) -> MatchRow:
     require_no_match(night)
+    if night.ready_until:
+        await end_ready_check(tx, await require_lobby(tx, night.lobby_id))
     match = MatchRow(
         lobby_id=night.lobby_id,
         number=await last_number(tx) + 1,

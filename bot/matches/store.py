@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import func, select
 
+from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
+from bot.lobbies.nudge import BREAK_SECONDS, nudge
 from bot.matches.state import OPEN, Status, advance, refusal
 
 
@@ -45,9 +47,12 @@ async def last_number(tx: Tx) -> int:
 
 async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
     """Change the status, and reserve or release the players to suit. Returns the seats."""
+    was_open = match.status in OPEN
     match.status = advance(match.number, match.status, status)
     match.revision += 1
+    if was_open and status not in OPEN:
+        await nudge(tx, await tx.session.get_one(LobbyRow, match.lobby_id), BREAK_SECONDS)
     seats = await seats_of(tx, match)
     for seat in seats:
-        seat.reserved = seat.seated and status in OPEN
+        seat.reserved, seat.vote = seat.seated and status in OPEN, None
     return seats

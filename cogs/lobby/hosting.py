@@ -1,4 +1,4 @@
-"""Opening and closing a lobby, changing its game, and who is in it."""
+"""Opening a lobby, changing its game, and who is in it."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,6 @@ from balancer.text import listing
 from bot.guilds.games import find_game
 from bot.lobbies import lifecycle, queue
 from bot.lobbies.candidates import candidates
-from bot.lobbies.night import read_night
-from bot.matches.teams import MatchRef
 from cogs.ui.common import dismiss, pager
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, Option, action, choice, command
@@ -23,34 +21,6 @@ async def open_lobby(ctx: Context, game: str | None = None) -> None:
     lobby_id, chosen = await lifecycle.open_lobby(ctx.guild, ctx.channel_id, game)
     await ctx.post(lobby_id)
     await ctx.done(f"Opened a {chosen.name} lobby.")
-
-
-@action("lobby.close", Access.HOST)
-async def ask_to_close(ctx: Context, lobby_id: int) -> None:
-    match = (await read_night(ctx.guild, lobby_id)).match
-    warning = f" Match {match.number} has no result and will be cancelled." if match else ""
-    await ctx.confirm(
-        f"Close the lobby and end the night?{warning}",
-        close(lobby_id, match is not None).button("Close the lobby", ButtonStyle.danger),
-        dismiss().button("Keep playing"),
-    )
-
-
-@action("lobby.close.yes", Access.HOST)
-async def close(ctx: Context, lobby_id: int, cancel_match: bool) -> None:
-    cancelled = await lifecycle.close_lobby(ctx.guild, lobby_id, cancel_match=cancel_match)
-    ctx.redraw(MatchRef(cancelled, 0, lobby_id) if cancelled else lobby_id)
-    await ctx.done("Closed the lobby.")
-
-
-@command("lobby close", "End the night and post its summary", Access.HOST)
-async def close_command(ctx: Context) -> None:
-    night = await read_night(ctx.guild, await ctx.lobby_id())
-    await (
-        ask_to_close.callback(ctx, night.lobby_id)
-        if night.match
-        else close.callback(ctx, night.lobby_id, False)
-    )
 
 
 @command(

@@ -5,9 +5,9 @@ from discord import ButtonStyle
 
 from balancer.text import counted, listing
 from bot.lobbies.night import Attendee, Night
-from cogs.lobby import hosting, queue
+from cogs.lobby import automation, closing, hosting, queue
 from cogs.match import teams
-from cogs.ui.screen import ACCENT, GOOD, MUTED, Item, Screen
+from cogs.ui.screen import ACCENT, GOOD, MUTED, Item, Screen, mentions
 from cogs.ui.text import clip, countdown, fit, name, place, plain, role_legend, role_mark
 
 # A longer list runs on as a paragraph, or it would fill a phone's screen several times over.
@@ -37,7 +37,10 @@ def lobby_panel(night: Night) -> Screen:
         f"{mark} {meaning}" for mark, meaning in (("⭐", "Must play"), ("🔒", "Locked")) if mark in marks
     ]
     embed.set_footer(text="  ".join([role_legend(night.game), *legend]).strip() or None)
-    return Screen(embed=embed, rows=_controls(night))
+    awaited = [
+        a.player.discord_id for a in night.attendees.values() if a.ready is False and a.player.discord_id
+    ][:80]
+    return Screen(mentions(awaited) or None, embed, _controls(night), ping=awaited)
 
 
 def _status(night: Night) -> str:
@@ -46,6 +49,11 @@ def _status(night: Night) -> str:
     lines = [f"**{here} of {needed}** players" if here < needed else f"**{counted(here, 'player')}** in"]
     if night.match:
         lines[0] += f" · match {night.match.number} is on"
+    elif night.ready_until:
+        answers = [a.ready for a in night.attendees.values() if a.ready is not None]
+        lines.append(
+            f"**Ready check:** {sum(answers)} of {len(answers)} ready, ends {countdown(night.ready_until)}."
+        )
     elif not outlook.obstacle:
         lines[0] += " · ready to balance"
     short = [s for s in outlook.shortages if len(s.roles) < len(night.game.roles)]
@@ -57,7 +65,17 @@ def _status(night: Night) -> str:
         )
     elif outlook.obstacle and here >= needed:
         lines.append(f"⚠️ {clip(plain(outlook.obstacle), 600)}")
+    if wanted := _wanted_roles(night):
+        lines.append(plain(f"Can anyone play {listing(wanted, last='or')} for one match?"))
     return "\n".join(lines)
+
+
+def _wanted_roles(night: Night) -> list[str]:
+    """Roles to ask volunteers for: those that would stay short even if newcomers filled the lobby."""
+    short = [s for s in night.outlook.shortages if len(s.roles) < len(night.game.roles)]
+    if sum(s.missing for s in short) <= max(night.game.players_needed - len(night.next_problem.players), 0):
+        return []
+    return list(dict.fromkeys(role for shortage in short for role in shortage.roles))[:5]
 
 
 def _sections(night: Night) -> list[tuple[str, list[Attendee]]]:
@@ -85,7 +103,8 @@ def _line(night: Night, attendee: Attendee) -> str:
 
 
 def _marks(attendee: Attendee) -> str:
-    return "⭐" * attendee.must_play + "🔒" * bool(attendee.lock_team or attendee.lock_role)
+    ready = {True: "✅", False: "⏳", None: ""}[attendee.ready]
+    return "⭐" * attendee.must_play + "🔒" * bool(attendee.lock_team or attendee.lock_role) + ready
 
 
 def _pairs(night: Night) -> list[str]:
@@ -100,6 +119,13 @@ def _pairs(night: Night) -> list[str]:
 def _controls(night: Night) -> list[list[Item]]:
     lobby_id = night.lobby_id
     return [
+        [automation.ready(lobby_id).button("I'm ready", ButtonStyle.success, emoji="✅")]
+        if night.ready_until
+        else [],
+        [
+            queue.volunteer(lobby_id, role).button(f"Play {role}", ButtonStyle.primary)
+            for role in _wanted_roles(night)
+        ],
         [
             queue.join(lobby_id).button("Join", ButtonStyle.success),
             queue.leave(lobby_id).button("Leave"),
@@ -108,6 +134,6 @@ def _controls(night: Night) -> list[list[Item]]:
         [
             teams.balance(lobby_id).button("Balance", ButtonStyle.primary),
             hosting.offer_players(lobby_id).button("Add players"),
-            hosting.ask_to_close(lobby_id).button("Close"),
+            closing.ask_to_close(lobby_id).button("Close"),
         ],
     ]

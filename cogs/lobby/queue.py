@@ -80,6 +80,13 @@ async def afk(ctx: Context, lobby_id: int, minutes: int) -> None:
     )
 
 
+@action("queue.volunteer", Access.EVERYONE)
+async def volunteer(ctx: Context, lobby_id: int, role: str) -> None:
+    await queue.volunteer(ctx.guild, lobby_id, ctx.actor, role)
+    ctx.redraw(lobby_id)
+    await ctx.reply(f"Thank you. You can be picked as {role} for your next match only.")
+
+
 @command("join", "Join this channel's queue", Access.EVERYONE, opens_form=True)
 async def join_command(ctx: Context) -> None:
     await join.callback(ctx, await ctx.lobby_id())

@@ -8,7 +8,7 @@ from balancer.text import listing
 from bot.guilds.scope import Guild
 from bot.matches.state import DRAW, Status
 from bot.matches.view import MatchView, SeatView
-from cogs.match import results, teams
+from cogs.match import results, teams, voice, votes
 from cogs.ui.handlers import choice, paints
 from cogs.ui.options import BASES
 from cogs.ui.screen import ACCENT, MUTED, Item, Screen, mentions
@@ -64,6 +64,10 @@ def _headline(match: MatchView) -> str:
     if match.win_chance is not None and not match.night.config.hide_ratings:
         percent = round(100 * match.win_chance)
         lines.append(f"Win chance: Team 1 **{percent}%** · Team 2 **{100 - percent}%**")
+    for winner in (1, 2, DRAW):
+        if voters := [name(seat.name, 16) for seat in match.seats if seat.vote == winner]:
+            verdict = "A draw" if winner == DRAW else f"Team {winner} won"
+            lines.append(f"🗳️ {verdict}, according to {listing(voters, most=3)}. The other team must agree.")
     return "\n".join(lines)
 
 
@@ -107,17 +111,22 @@ def _bench(match: MatchView) -> str:
 
 def _controls(match: MatchView) -> list[list[Item]]:
     game = match.night.game
+    report = votes.vote if match.night.options.auto_start else results.win
     return [
         [
-            results.win(match.id, match.revision, 1).button("Team 1 won", ButtonStyle.success),
-            results.win(match.id, match.revision, 2).button("Team 2 won", ButtonStyle.success),
-            results.win(match.id, match.revision, DRAW).button("Draw"),
+            report(match.id, match.revision, 1).button("Team 1 won", ButtonStyle.success),
+            report(match.id, match.revision, 2).button("Team 2 won", ButtonStyle.success),
+            report(match.id, match.revision, DRAW).button("Draw"),
         ],
         [
             teams.reshuffle(match.id, match.revision).button("Reshuffle", ButtonStyle.primary),
+            teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
+        ],
+        [
             *([teams.new_map(match.id).button("New map")] if game.maps else []),
             teams.names(match.id).button(f"{game.handle}s"),
-            teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
+            *voice.to_teams_button(match),
+            *voice.move_back_button(match),
         ],
         *([select] for select in _lock_selects(match)),
     ]

@@ -2,9 +2,11 @@
 
 from typing import cast
 
+from bot.lobbies.automation import check_before_teams
 from bot.lobbies.options import Basis
 from bot.matches import teams
 from bot.matches.view import read_match
+from cogs.lobby.automation import show_progress
 from cogs.ui.context import Context
 from cogs.ui.handlers import SEARCHES, Access, action, command
 from cogs.ui.options import BASIS
@@ -25,6 +27,9 @@ async def balance_command(ctx: Context, on: str | None = None) -> None:
 
 
 async def _make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
+    if progress := await check_before_teams(ctx.guild, lobby_id, basis):
+        await show_progress(ctx.bot, ctx.guild, progress)
+        return "Started the ready check. Teams follow when everyone has answered."
     match = await teams.balance(ctx.guild, lobby_id, basis)
     await ctx.post(match)
     await ctx.redraw_all()

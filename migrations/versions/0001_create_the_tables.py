@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("options", sa.JSON(), nullable=False),
         sa.Column("streaks_after", sa.BigInteger(), nullable=False),
         sa.Column("ready_until", sa.DateTime(), nullable=True),
+        sa.Column("ready_basis", sa.Text(), nullable=True),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(

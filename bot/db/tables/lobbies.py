@@ -31,7 +31,9 @@ class LobbyRow(GuildOwned):
     options: Mapped[dict[str, Any]]
     # Losing streaks count matches with a higher number than this.
     streaks_after: Mapped[int] = mapped_column(default=0)
+    # Set while a ready check runs, with what to balance on if teams are to follow it.
     ready_until: Mapped[datetime | None]
+    ready_basis: Mapped[str | None]
     opened_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
 

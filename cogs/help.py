@@ -1,0 +1,41 @@
+"""/help: the night on one screen, for whoever is asking."""
+
+import discord
+
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, command
+from cogs.ui.screen import ACCENT, Screen
+
+_GUIDE = {
+    Access.EVERYONE: (
+        "Playing",
+        "**Join** on the lobby panel puts you in the queue, and **AFK** keeps your place.\n"
+        "Whoever sat out plays next. **Why?** explains the teams.\n"
+        "`/queue` and `/teams` bring back a buried panel.\n"
+        "`/profile edit` sets your roles and ranks.\n"
+        "`/stats`, `/leaderboard` and `/history` keep the score.",
+    ),
+    Access.HOST: (
+        "Hosting",
+        "1. `/lobby open`, and let people join or **Add players**.\n"
+        "2. **Balance**, or **Draft** with captains.\n"
+        "3. Press who won, then **Balance next**.\n"
+        "4. **Close** posts the night's summary.\n"
+        "Someone left? `/match sub`. Wrong result? **Undo**.\n"
+        "`/roster import` reads your roster file, and `/sync` shares it.\n"
+        "`/lobby options` has ready checks and auto-start.",
+    ),
+    Access.ADMIN: (
+        "Setting up",
+        "`/setup` has the host role, voice channels, the log, weights and your own games.",
+    ),
+}
+
+
+@command("help", "How a night works", Access.EVERYONE)
+async def help_command(ctx: Context) -> None:
+    embed = discord.Embed(title="How a night works", colour=ACCENT)
+    for audience, (title, text) in _GUIDE.items():
+        if await ctx.may(audience):
+            embed.add_field(name=title, value=text, inline=False)
+    await ctx.reply(Screen(embed=embed))

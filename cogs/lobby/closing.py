@@ -1,0 +1,79 @@
+"""Closing a lobby, and the night's summary."""
+
+import discord
+from discord import ButtonStyle
+
+from balancer.text import counted
+from bot.lobbies import lifecycle
+from bot.lobbies.summary import Record, Summary
+from bot.matches.log import Played
+from bot.matches.state import DRAW
+from cogs.ui.common import dismiss
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, action, command
+from cogs.ui.screen import GOOD, Screen
+from cogs.ui.text import fit, name, plain
+
+
+@command("lobby close", "End the night and post its summary", Access.HOST)
+async def close_command(ctx: Context) -> None:
+    lobby_id = await ctx.lobby_id()
+    ties = await lifecycle.loose_ends(ctx.guild, lobby_id)
+    if ties.open_match or ties.other_lobby:
+        await ask_to_close.callback(ctx, lobby_id)
+    else:
+        await close.callback(ctx, lobby_id, 0, False)
+
+
+@action("lobby.close", Access.HOST)
+async def ask_to_close(ctx: Context, lobby_id: int) -> None:
+    ties = await lifecycle.loose_ends(ctx.guild, lobby_id)
+    question = "Close this lobby?"
+    buttons = [close(lobby_id, ties.open_match or 0, False).button("Close the lobby", ButtonStyle.danger)]
+    if ties.open_match:
+        question += f" Match {ties.open_match} has no result and will be cancelled."
+    if ties.other_lobby:
+        question += " Its players can go to tonight's other lobby, with their place in the rotation."
+        buttons.insert(
+            0,
+            close(lobby_id, ties.open_match or 0, True).button("Bring the players back", ButtonStyle.primary),
+        )
+    await ctx.confirm(question, *buttons, dismiss().button("Keep playing"))
+
+
+@action("lobby.close.yes", Access.HOST)
+async def close(ctx: Context, lobby_id: int, cancel_number: int, bring_back: bool) -> None:
+    closed = await lifecycle.close_lobby(
+        ctx.guild, lobby_id, cancel_number=cancel_number, bring_back=bring_back
+    )
+    ctx.redraw(closed.cancelled or lobby_id)
+    await ctx.redraw_all()
+    if closed.summary.matches:
+        await ctx.bot.panels.announce(ctx.channel_id, _summary(closed.summary))
+    if closed.players_went_to:
+        await ctx.bot.panels.announce(
+            ctx.channel_id, Screen(f"The night goes on in <#{closed.players_went_to}>.")
+        )
+    await ctx.done("Closed the lobby.")
+
+
+def _summary(summary: Summary) -> Screen:
+    embed = discord.Embed(
+        title=f"Tonight: {counted(len(summary.matches), 'match', 'matches')}, {counted(len(summary.records), 'player')}",
+        description=fit([_record(record) for record in summary.records], 4000),
+        colour=GOOD,
+    )
+    embed.add_field(name="Matches", value=fit([_result(match) for match in summary.matches]))
+    return Screen(embed=embed)
+
+
+def _record(record: Record) -> str:
+    parts = [f"{record.wins} W", *[f"{record.draws} D"] * bool(record.draws), f"{record.losses} L"]
+    return f"**{name(record.name, 16)}** · {' '.join(parts)}" + f" · sat out {record.sit_outs}" * bool(
+        record.sit_outs
+    )
+
+
+def _result(match: Played) -> str:
+    verdict = "Draw" if match.winner == DRAW else f"Team {match.winner} won"
+    return " · ".join(filter(None, [f"Match {match.number}", verdict, plain(match.map_name or "")]))
