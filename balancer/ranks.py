@@ -7,10 +7,13 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from balancer.errors import BalancerError
+from balancer.numbers import read_number, write_number
 from balancer.text import listing, squash
 
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-_TIER_AND_DIVISION = re.compile(r"(\D+)(\d{0,3})")
+_UNIT = re.compile(r"(?<![a-z])(sr|mmr|elo|rank|rating|level|lvl|points|pts)(?![a-z])[.:]?|[~≈]")
+_REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)$")
+_DIVISION = re.compile(r"(?:div|division|tier)?(\d{1,4}|[ivx]{1,4})")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 
 class Section(BaseModel):
@@ -33,6 +36,21 @@ class Tier(Section):
 
     def label(self, division: int) -> str:
         return self.name if self.divisions == 1 else f"{self.name} {division}"
+
+    def division_in(self, term: str) -> int | None:
+        """The division that squashed text names, if it names this tier. It may be one that doesn't exist."""
+        middle = (self.divisions + 1) // 2
+        for name in map(squash, (self.name, *self.aliases)):
+            worded = {name: middle, f"mid{name}": middle, f"low{name}": self.divisions, f"high{name}": 1}
+            if term in worded:
+                return worded[term]
+            if term.startswith(name) and (found := _DIVISION.fullmatch(term.removeprefix(name))):
+                if found[1].isdecimal():
+                    return int(found[1])
+                # After a one-letter alias, "i" or "v" is more likely part of another word.
+                if found[1] in _ROMAN and len(name) > 1:
+                    return _ROMAN.index(found[1]) + 1
+        return None
 
 
 class Scale(Section):
@@ -58,21 +76,33 @@ class Scale(Section):
         ]
 
     def parse(self, text: str) -> float:
-        text = unicodedata.normalize("NFKC", text).strip()
-        if _NUMBER.fullmatch(text):
-            if not self.minimum <= float(text) <= self.maximum:
-                raise BalancerError(f"{text[:40]} is outside {self.minimum:g} to {self.maximum:g}")
-            return float(text)
-        if found := _TIER_AND_DIVISION.fullmatch(squash(text)):
+        typed = _REMARK.sub("", unicodedata.normalize("NFKC", text[:100]).strip().casefold())
+        bare = _UNIT.sub("", typed).strip().removesuffix(f"/{self.maximum:g}")
+        number = read_number(bare, self.maximum)
+        if number is not None:
+            if not self.minimum <= number <= self.maximum:
+                raise BalancerError(f"{text.strip()[:40]} is outside {self.minimum:g} to {self.maximum:g}")
+            return number
+        for term in (squash(typed), squash(bare)):
             for tier in self.tiers:
-                if found[1] in map(squash, (tier.name, *tier.aliases)):
-                    division = int(found[2]) if found[2] else (tier.divisions + 1) // 2
-                    if not 1 <= division <= tier.divisions:
-                        raise BalancerError(
-                            f"{tier.name} has divisions 1 to {tier.divisions}, not {division}"
-                        )
-                    return tier.value(division)
-        raise BalancerError(f'"{text[:40]}" is not a rank; use {self.hint()}')
+                if (division := tier.division_in(term)) is None:
+                    continue
+                if not 1 <= division <= tier.divisions:
+                    raise BalancerError(f"{tier.name} has divisions 1 to {tier.divisions}, not {division}")
+                return tier.value(division)
+        raise BalancerError(f'"{text.strip()[:40]}" is not a rank; use {self.hint()}')
+
+    def names_a_tier(self, text: str) -> bool:
+        term = squash(_REMARK.sub("", text[:100].strip()))
+        return any(tier.division_in(term) is not None for tier in self.tiers)
+
+    def tier_of(self, value: float) -> tuple[Tier, int] | None:
+        """The tier and division that are worth exactly this."""
+        for tier in self.tiers:
+            division = tier.divisions - round((value - tier.start) / tier.step)
+            if 1 <= division <= tier.divisions and tier.value(division) == value:
+                return tier, division
+        return None
 
     def hint(self) -> str:
         number = f"a number from {self.minimum:g} to {self.maximum:g}"
@@ -80,7 +110,8 @@ class Scale(Section):
 
     def format(self, value: float) -> str:
         """The text that `parse` reads back as exactly this value."""
-        return next((label for label, step in self.steps() if step == value), f"{value:.10g}")
+        named = self.tier_of(value)
+        return named[0].label(named[1]) if named else write_number(value)
 
     def describe(self, value: float) -> str:
         """The named rank that the value falls in, or the number where it falls in none."""

@@ -1,19 +1,22 @@
 """A game's roster columns, and how a cell is read, written and stored. Files and sheets share them."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-from balancer.game import Game
-from balancer.text import listing
-from bot.errors import UserError
-from bot.roster.player import RosterPlayer, clean_name
+from balancer.game import Game, RankField
+from balancer.numbers import write_number
+from balancer.text import squash
+from bot.roster.files import cells
+from bot.roster.player import Profile, RosterPlayer
 
 NAME = "battletag"
-# The desktop app's games, in its order, with the stem of their win columns.
-_DESKTOP_WINS = {"stadium_5v5": "Stadium", "regular_5v5": "Regular 5v5", "regular_6v6": "Regular 6v6"}
+ROLES = "roles_willing"
+PREFERENCE = "role_preference"
+HEROES = "hero_pool"
+MODIFIER = "weight_modifier"
+NOTES = "notes"
 
 # Parsed cells by column key. They are plain JSON, and None is an empty cell.
 Values = dict[str, Any]
@@ -29,110 +32,137 @@ class Column:
     write: Callable[[Any], str] = str
     # For a column of wins, the game that it counts.
     wins_of: str | None = None
+    # What is doubtful about a value that is nonetheless kept.
+    doubts: Callable[[Any], Iterable[str]] = lambda _: ()
+    # Its header in a CSV file, where that isn't the key.
+    header: str | None = None
 
     def read(self, text: str) -> Any:
-        return self.parse(text.strip()) if text.strip() else None
+        text = cells.tidy(text)
+        return self.parse(text) if text else None
 
     def text(self, value: Any) -> str:
         return "" if value is None else self.write(value)
 
+    def warnings(self, value: Any) -> list[str]:
+        return [] if value is None else list(self.doubts(value))
+
 
 def columns_for(game: Game) -> list[Column]:
-    roles = partial(_roles, game)
-    wins = _DESKTOP_WINS if game.id in _DESKTOP_WINS else {game.id: game.name}
-    by_role = [
-        Column(r.key, r.label, game.scales[r.scale].parse, game.scales[r.scale].format) for r in game.ranks
-    ]
-    overall = [column for column, rank in zip(by_role, game.ranks, strict=True) if not rank.role]
+    """The game's columns in the order of a CSV file. For Overwatch, the desktop app's 19."""
     return [
-        Column(NAME, game.handle, clean_name),
-        *(column for column in by_role if column not in overall),
-        Column(
-            "roles_willing", "Roles", lambda text: [r for r in game.role_names if r in roles(text)], ",".join
-        ),
-        Column("role_preference", "Role Preference", roles, ",".join),
-        Column("hero_pool", "Hero Pool", _items, ",".join),
-        *(Column(f"{role.lower()}_one_trick", f"{role} One-Trick", str) for role in game.heroes),
-        *overall,
-        Column("weight_modifier", "Weight Modifier", _number, "{:g}".format),
-        Column("notes", "Notes", str),
-        *(
-            Column(
-                f"{stem.lower().replace(' ', '_')}_wins",
-                f"{stem} Wins",
-                lambda t: int(_number(t)),
-                wins_of=game_id,
-            )
-            for game_id, stem in wins.items()
-        ),
+        Column(NAME, game.handle, cells.name, header=_snake(game.handle)),
+        *(_rank_column(game, rank) for rank in game.ranks if rank.role),
+        *_role_columns(game),
+        *_hero_columns(game),
+        *(_rank_column(game, rank) for rank in game.ranks if not rank.role),
+        Column(MODIFIER, "Weight Modifier", partial(cells.modifier, game), write_number),
+        Column(NOTES, "Notes", cells.notes),
+        *(Column(key, label, cells.wins, wins_of=game_id) for key, label, game_id in _win_columns(game)),
     ]
+
+
+def one_trick_key(role: str) -> str:
+    return f"{_snake(role)}_one_trick"
 
 
 def values_of(game: Game, player: RosterPlayer, logged_wins: Mapping[str, int]) -> Values:
     """Every cell of a player's row. Win columns hold totals."""
     profile = player.profile(game)
-    return {
-        NAME: player.name,
-        **{rank.key: profile.ranks.get(rank.key) for rank in game.ranks},
-        "roles_willing": [role for role in game.role_names if role in profile.roles] or None,
-        "role_preference": list(profile.roles) or None,
-        "hero_pool": list(profile.heroes) or None,
-        **{f"{role.lower()}_one_trick": profile.one_tricks.get(role) for role in game.heroes},
-        "weight_modifier": profile.modifier,
-        "notes": player.notes or None,
-        **{
-            column.key: player.base_wins.get(column.wins_of, 0) + logged_wins.get(column.wins_of, 0)
-            for column in columns_for(game)
-            if column.wins_of
-        },
-    }
+    values: Values = {NAME: player.name, MODIFIER: profile.modifier, NOTES: player.notes or None}
+    values |= {rank.key: profile.ranks.get(rank.key) for rank in game.ranks}
+    if game.has_roles:
+        values[ROLES] = [role for role in game.role_names if role in profile.roles] or None
+        values[PREFERENCE] = list(profile.roles_in(game)) or None
+    if game.heroes:
+        values[HEROES] = list(profile.heroes) or None
+        values |= {one_trick_key(role): profile.one_tricks.get(role) for role in game.heroes}
+    for key, _, game_id in _win_columns(game):
+        values[key] = max(0, player.base_wins.get(game_id, 0) + logged_wins.get(game_id, 0))
+    return values
 
 
 def with_values(
     game: Game, player: RosterPlayer, values: Values, logged_wins: Mapping[str, int]
 ) -> RosterPlayer:
     """The player with these cells applied. A key that is absent leaves the stored value alone."""
-    cells = {**values_of(game, player, logged_wins), **values}
-    willing = cells["roles_willing"] or []
-    ranks = {**player.profile(game).ranks, **{rank.key: cells[rank.key] for rank in game.ranks}}
-    profile = player.profile(game).model_copy(
+    profile = player.profile(game)
+    ranks = {**profile.ranks, **{rank.key: values[rank.key] for rank in game.ranks if rank.key in values}}
+    one_tricks = {role: values[key] for role in game.heroes if (key := one_trick_key(role)) in values}
+    changed = profile.model_copy(
         update={
-            "roles": tuple(
-                dict.fromkeys(r for r in [*(cells["role_preference"] or []), *willing] if r in willing)
-            ),
+            "roles": _roles(game, profile, values),
             "ranks": {key: rank for key, rank in ranks.items() if rank is not None},
-            "heroes": tuple(cells["hero_pool"] or ()),
-            "one_tricks": {
-                role: hero for role in game.heroes if (hero := cells[f"{role.lower()}_one_trick"])
-            },
-            "modifier": cells["weight_modifier"] or 0,
+            "heroes": tuple(values.get(HEROES, profile.heroes) or ()),
+            "one_tricks": {role: hero for role, hero in {**profile.one_tricks, **one_tricks}.items() if hero},
+            "modifier": values.get(MODIFIER, profile.modifier) or 0,
         }
     )
     base_wins = dict(player.base_wins)
-    for column in columns_for(game):
-        if column.wins_of:
-            base_wins[column.wins_of] = (cells[column.key] or 0) - logged_wins.get(column.wins_of, 0)
+    for key, _, game_id in _win_columns(game):
+        if key in values:
+            base_wins[game_id] = (values[key] or 0) - logged_wins.get(game_id, 0)
     return replace(
         player,
-        name=cells[NAME],
-        notes=cells["notes"] or "",
-        profiles={**player.profiles, game.family: profile},
+        name=values.get(NAME) or player.name,
+        notes=values.get(NOTES, player.notes) or "",
+        profiles=player.profiles if changed == profile else {**player.profiles, game.family: changed},
         base_wins={game_id: wins for game_id, wins in base_wins.items() if wins},
     )
 
 
-def _items(text: str) -> list[str]:
-    return list(dict.fromkeys(item.strip() for item in re.split(r"[,;/]", text) if item.strip()))
+def _roles(game: Game, profile: Profile, values: Values) -> tuple[str, ...]:
+    """The willing roles, favourite first. Those without a preference follow in the order given."""
+    willing = values.get(ROLES, profile.roles_in(game) if game.has_roles else ()) or ()
+    preferred = values.get(PREFERENCE, profile.roles) or ()
+    roles = tuple(role for role in dict.fromkeys([*preferred, *willing]) if role in willing)
+    # Roles of the family's other games aren't in this game's columns.
+    others = tuple(role for role in profile.roles if not game.has_roles or role not in game.role_names)
+    return profile.roles if others and roles == profile.roles_in(game) else roles + others
 
 
-def _roles(game: Game, text: str) -> list[str]:
-    roles = [game.find_role(item) for item in _items(text)]
-    if None in roles:
-        raise UserError(f'"{text[:40]}" is not a list of roles; use {listing(game.role_names, last="or")}')
-    return [role for role in dict.fromkeys(roles) if role]
+def _rank_column(game: Game, rank: RankField) -> Column:
+    scale = game.scales[rank.scale]
+    return Column(rank.key, rank.label, partial(cells.rank, scale), scale.format)
 
 
-def _number(text: str) -> float:
-    if not re.fullmatch(r"[+-]?\d{1,9}(\.\d+)?", text):
-        raise UserError(f'"{text[:40]}" is not a number')
-    return float(text)
+def _role_columns(game: Game) -> list[Column]:
+    def willing(text: str) -> list[str] | None:
+        given = cells.roles(game, text)
+        return given and [role for role in game.role_names if role in given]
+
+    if not game.has_roles:
+        return []
+    return [
+        Column(ROLES, "Position", willing, ",".join, header="position")
+        if "positions" in game.factors
+        else Column(ROLES, "Roles", willing, ",".join),
+        Column(PREFERENCE, "Role Preference", partial(cells.roles, game), ",".join),
+    ]
+
+
+def _hero_columns(game: Game) -> list[Column]:
+    def one_trick(role: str) -> Column:
+        return Column(
+            one_trick_key(role),
+            f"{role} One-Trick",
+            partial(cells.hero, game),
+            doubts=lambda hero: cells.hero_warnings(game, [hero], role),
+        )
+
+    pool = Column(
+        HEROES, "Hero Pool", partial(cells.heroes, game), ",".join, doubts=partial(cells.hero_warnings, game)
+    )
+    return [pool, *map(one_trick, game.heroes)] if game.heroes else []
+
+
+def _win_columns(game: Game) -> list[tuple[str, str, str]]:
+    """Each one's key, label and game."""
+    labels = {**game.win_columns}
+    labels.setdefault(game.id, f"{game.name} Wins")
+    return [(_snake(label), label, game_id) for game_id, label in labels.items()]
+
+
+@lru_cache(maxsize=256)
+def _snake(label: str) -> str:
+    return "_".join(filter(None, map(squash, label.split())))

@@ -1,0 +1,185 @@
+"""What people type in one cell. Each reader raises a showable error that gives the cause."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from balancer.game import Game
+from balancer.heroes import find_hero, hero_role, nearest_hero
+from balancer.numbers import read_number
+from balancer.ranks import Scale
+from balancer.text import listing, squash
+from bot.errors import UserError
+from bot.roster.player import clean_name
+
+MAX_NOTES = 1000
+MAX_HEROES = 100
+MAX_HERO_NAME = 40
+MAX_WINS = 1_000_000
+
+_NOTHING = {"", "na", "none", "null", "nil", "nan", "no", "x", "tbd", "unknown", "idk"}
+_UNRANKED = {"unranked", "unrated", "unplaced", "notranked", "notplaced", "norank", "ur"}
+_EVERY_ROLE = {"flex", "fullflex", "all", "allroles", "any", "anyrole", "anything", "anywhere", "fill"}
+_FILLER = {"and", "or", "then", "only", "main", "mains", "mainly", "mostly", "also", "player", "role"}
+_YES, _NO = {"true", "1", "10", "yes", "y", "x"}, {"false", "0", "00", "no", "n"}
+_SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)", re.IGNORECASE)
+_TAG_DIGITS = re.compile(r"[#＃]\s*\d+$")
+_SEPARATOR = re.compile(r"[,;/|>\n、，；]")
+_REMARK = re.compile(r"\([^()]*\)")
+_UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """Text that any database can store, with plain line ends and no space around it."""
+    return _UNSTORABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def is_blank(text: str) -> bool:
+    """Whether the cell is one of the ways to say nothing, such as "-" or "N/A"."""
+    if len(text) > 12 or _SPREADSHEET_ERROR.fullmatch(text):
+        return False
+    return squash(text) in _NOTHING and all(unicodedata.category(c)[0] != "S" for c in text)
+
+
+def quoted(text: str) -> str:
+    shown = " ".join(text[:80].split())
+    return f'"{shown[:40]}{"…" * (len(shown) > 40)}"'
+
+
+def name(text: str) -> str:
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise UserError(f"{text} is a spreadsheet error, not a name")
+    return clean_name(_TAG_DIGITS.sub(lambda digits: unicodedata.normalize("NFKC", digits[0]), text))
+
+
+def notes(text: str) -> str:
+    if len(text) > MAX_NOTES:
+        raise UserError(f"notes can have at most {MAX_NOTES:,} characters, and this has {len(text):,}")
+    return text
+
+
+def rank(scale: Scale, text: str) -> float | None:
+    # Other balancers write 0 for a player without an SR.
+    zero = bool(scale.tiers) and scale.minimum > 0 and read_number(text) == 0
+    if zero or is_blank(text) or squash(_REMARK.sub("", text[:60])) in _UNRANKED:
+        return None
+    return scale.parse(text)
+
+
+def modifier(game: Game, text: str) -> float:
+    limit = game.modifier_limit
+    value = _number(re.sub(rf"(?i)\s?{re.escape(game.unit)}$", "", text), limit)
+    if abs(value) > limit:
+        raise UserError(f"{text[:40]} is outside {-limit:g} to {limit:+g}")
+    return value
+
+
+def wins(text: str) -> int:
+    value = _number(re.sub(r"(?i)\s?wins?$", "", text), MAX_WINS)
+    if not (value.is_integer() and 0 <= value <= MAX_WINS):
+        raise UserError(f"{text[:40]} is not a whole number from 0 to {MAX_WINS:,}")
+    return int(value)
+
+
+def yes_or_no(text: str) -> bool:
+    if squash(text) not in _YES and not is_blank(text) and squash(text) not in _NO:
+        raise UserError(f"{quoted(text)} is not yes or no")
+    return squash(text) in _YES
+
+
+def roles(game: Game, text: str) -> list[str] | None:
+    """Roles in the order given. "Flex" stands for all that aren't named before it."""
+    if is_blank(text):
+        return None
+    found: list[str] = []
+    spoken = _REMARK.sub(" ", text[:400])
+    for role in game.roles:
+        if role.emoji:
+            spoken = spoken.replace(role.emoji.rstrip("\ufe0f"), f",{role.name},")
+    for item in _SEPARATOR.split(spoken):
+        read = _roles_in(game, item)
+        if read is None:
+            raise UserError(f"{quoted(item)} is not a role; use {listing(game.role_names, last='or')}")
+        found += read
+    if not found:
+        raise UserError(f"{quoted(text)} is not a role; use {listing(game.role_names, last='or')}")
+    return list(dict.fromkeys(found))
+
+
+def heroes(game: Game, text: str) -> list[str] | None:
+    """Heroes in the game's own spelling. An unknown one is kept as typed, as it may be new."""
+    items = [] if is_blank(text) else [item for item in _SEPARATOR.split(text) if squash(item)]
+    if len(items) > MAX_HEROES:
+        raise UserError(f"a list can have at most {MAX_HEROES} heroes, and this has {len(items):,}")
+    return list(dict.fromkeys(hero for item in items for hero in _heroes_in(game, item))) or None
+
+
+def hero(game: Game, text: str) -> str | None:
+    found = heroes(game, text) or []
+    if len(found) > 1:
+        raise UserError(f"{quoted(text)} names {len(found)} heroes; a one-trick has one")
+    return found[0] if found else None
+
+
+def hero_warnings(game: Game, names: list[str], role: str | None = None) -> Iterator[str]:
+    for given in names:
+        own_role = hero_role(game, given)
+        if own_role is None:
+            nearest = nearest_hero(game, given)
+            advice = f"The nearest is {nearest}" if nearest else "An admin can add heroes in /setup"
+            yield f"{quoted(given)} is not a known hero, and is kept as typed. {advice}"
+        elif role not in (None, own_role):
+            yield f"{given} plays {own_role}, so is kept but doesn't count as a {role} one-trick"
+
+
+def _number(text: str, largest: float) -> float:
+    value = 0.0 if is_blank(text) else read_number(text, largest)
+    if value is None:
+        raise UserError(f"{quoted(text)} is not a number")
+    return value
+
+
+def _roles_in(game: Game, item: str) -> list[str] | None:
+    def find(term: str) -> str | None:
+        return game.find_role(term) or game.find_role(term.removesuffix("s") if len(term) > 3 else term)
+
+    if role := find(squash(item)):
+        return [role]
+    if squash(item) in _EVERY_ROLE:
+        return list(game.role_names)
+    # "Flex support" is a kind of support, and "1. Tank 2. DPS" is a list.
+    words = [word for word in _words(item) if word not in _FILLER and not re.fullmatch(r"\d(st|nd|rd)?", word)]
+    found = _phrases([word for word in words if word not in _EVERY_ROLE], find)
+    if found is not None and words and words[-1] in _EVERY_ROLE:
+        return [*found, *game.role_names]
+    return found
+
+
+def _heroes_in(game: Game, item: str) -> list[str]:
+    if known := find_hero(game, item):
+        return [known]
+    words = [word for word in _words(_REMARK.sub(" ", item[:400])) if word not in _FILLER]
+    if found := _phrases(words, lambda term: find_hero(game, term)):
+        return found
+    typed = " ".join(unicodedata.normalize("NFC", item).split())
+    if len(typed) > MAX_HERO_NAME:
+        raise UserError(f"{quoted(typed)} is not a hero; separate heroes with commas")
+    return [typed]
+
+
+def _words(text: str) -> list[str]:
+    return [word for part in re.split(r"[\s&+_-]+", text) if (word := squash(part))]
+
+
+def _phrases(words: list[str], find: Callable[[str], str | None]) -> list[str] | None:
+    """Read words as a run of known names, the longest first. None if any word is left over."""
+    found, start = [], 0
+    while start < len(words):
+        for end in range(min(start + 3, len(words)), start, -1):
+            if known := find("".join(words[start:end])):
+                found.append(known)
+                start = end
+                break
+        else:
+            return None
+    return found
