@@ -148,7 +148,9 @@ def _roles_in(game: Game, item: str) -> list[str] | None:
     if squash(item) in _EVERY_ROLE:
         return list(game.role_names)
     # "Flex support" is a kind of support, and "1. Tank 2. DPS" is a list.
-    words = [word for word in _words(item) if word not in _FILLER and not re.fullmatch(r"\d(st|nd|rd)?", word)]
+    words = [
+        word for word in _words(item) if word not in _FILLER and not re.fullmatch(r"\d(st|nd|rd)?", word)
+    ]
     found = _phrases([word for word in words if word not in _EVERY_ROLE], find)
     if found is not None and words and words[-1] in _EVERY_ROLE:
         return [*found, *game.role_names]
