@@ -3,6 +3,7 @@
 from bot import timers
 from bot.db.tables.lobbies import LobbyRow
 from bot.guilds.scope import Tx
+from bot.live.changes import lobby_changed
 from bot.lobbies.options import LobbyOptions
 
 TEND_TIMER = "lobby.tend"
@@ -12,7 +13,8 @@ BREAK_SECONDS = 30
 
 
 async def nudge(tx: Tx, lobby: LobbyRow, seconds: float = 0) -> None:
-    """Call after a change that could complete a ready check or fill a lobby that starts by itself."""
+    """Call after any change to the queue. An open match, a ready check or auto-start may have to follow."""
+    await lobby_changed(tx, lobby.id)
     if lobby.ready_until or LobbyOptions.model_validate(lobby.options).auto_start:
         await timers.schedule(tx, TEND_TIMER, lobby.id, seconds)
 

@@ -7,6 +7,7 @@ from balancer import Lineup
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
+from bot.live.changes import match_changed
 from bot.lobbies.night import Night
 from bot.lobbies.options import Basis
 from bot.lobbies.store import end_ready_check, require_lobby
@@ -55,6 +56,7 @@ def sit(seat: SeatRow, team: int, role: str, skill: Skill) -> None:
     seat.seated = seat.reserved = seat.credited = True
     seat.passed_over = False
     seat.rank_label, seat.declared, seat.sr = skill.labels[role], skill.declared[role], skill.sr[role]
+    seat.ranks, seat.community_mean = dict(skill.declared), skill.community_mean
     seat.modifier, seat.streak_help, seat.form = skill.modifier, skill.streak_help, skill.form
 
 
@@ -68,7 +70,12 @@ async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) 
     rows = {seat.player_id: seat for seat in await seats_of(tx, match)}
     wanted = [*(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
     for player_id in rows.keys() - set(wanted):
-        await tx.session.delete(rows.pop(player_id))
+        gone = rows.pop(player_id)
+        if gone.moved_from:
+            # Kept, so that they can't come back on the side that they were moved from.
+            gone.seated = gone.reserved = gone.credited = False
+        else:
+            await tx.session.delete(gone)
     # Held here, the players stay in the session's cache, and `add_seat` costs no query each.
     players = await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(wanted)))
     for player in sorted(players, key=lambda row: wanted.index(row.id)):
@@ -81,4 +88,5 @@ async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) 
         rows[player_id].passed_over = player_id in lineup.passed_over
     seats = list(rows.values())
     await teams_changed(tx, match, seats)
+    await match_changed(tx, match.id)
     return seats

@@ -25,7 +25,7 @@ OPEN = (Status.DRAFTING, Status.READY)
 
 _NEXT = {
     Status.DRAFTING: {Status.READY, Status.CANCELLED},
-    Status.READY: {Status.FINISHED, Status.CANCELLED},
+    Status.READY: {Status.DRAFTING, Status.FINISHED, Status.CANCELLED},
     Status.FINISHED: {Status.READY, Status.VOIDED},
     Status.VOIDED: {Status.FINISHED},
     Status.CANCELLED: set(),

@@ -8,6 +8,7 @@ from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
+from bot.live.changes import match_changed
 from bot.lobbies.nudge import BREAK_SECONDS, nudge
 from bot.matches.state import OPEN, Status, advance, refusal
 
@@ -55,4 +56,5 @@ async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
     seats = await seats_of(tx, match)
     for seat in seats:
         seat.reserved, seat.vote = seat.seated and status in OPEN, None
+    await match_changed(tx, match.id)
     return seats

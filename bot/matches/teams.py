@@ -102,7 +102,9 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
         if len(match.shown) >= MAX_RESHUFFLES:
             raise UserError(f"That is {MAX_RESHUFFLES} reshuffles. Cancel and balance again to start over.")
         shown = [*map(_read_teams, match.shown), teams_in(seats)]
-        problem = pinned(snapshot.problem(), [seat for seat in seats if seat.seated and seat.locked])
+        problem = pinned(
+            snapshot.problem(), [seat for seat in seats if seat.seated and (seat.locked or seat.moved_from)]
+        )
         lineup = await snapshot.search(problem, match.seed + len(shown), avoid=shown)
         async with guild.write() as tx:
             match = await require_match(tx, match_id, Status.READY, revision=revision)

@@ -72,14 +72,17 @@ class MatchView:
     @cached_property
     def problem(self) -> Problem:
         """The seated players of an open match, with the skill that they were seated on."""
-        night, players = self.night, []
+        queue, players = self.night.problem(), []
+        others = {player.id: player for player in (*queue.players, *queue.away)}
         for seat in self.team(1) + self.team(2):
-            player = replace(
-                engine_player(night.game, seat.player, seat.name), sr={seat.role: seat.sr}, form=seat.form
+            player = others.pop(seat.player.id, None) or engine_player(
+                self.night.game, seat.player, seat.name
             )
-            attendee = night.attendees.get(player.id)
-            players.append(replace(player, roles=attendee.roles) if attendee else player)
-        return replace(night.problem(), players=tuple(players), away=())
+            held = seat.team if seat.locked or player.lock_team else None
+            players.append(
+                replace(player, name=seat.name, sr={seat.role: seat.sr}, form=seat.form, lock_team=held)
+            )
+        return replace(queue, players=tuple(players), away=tuple(others.values()))
 
     @cached_property
     def lineup(self) -> Lineup:

@@ -58,8 +58,9 @@ async def close(ctx: Context, lobby_id: int, cancel_number: int, bring_back: boo
 
 
 def _summary(summary: Summary) -> Screen:
+    matches = counted(len(summary.matches), "match", "matches")
     embed = discord.Embed(
-        title=f"Tonight: {counted(len(summary.matches), 'match', 'matches')}, {counted(len(summary.records), 'player')}",
+        title=f"Tonight: {matches}, {counted(len(summary.records), 'player')}",
         description=fit([_record(record) for record in summary.records], 4000),
         colour=GOOD,
     )

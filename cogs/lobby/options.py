@@ -86,14 +86,15 @@ def _overview(night: Night, *, changed: bool) -> Screen:
     watching = game.live.watch if options.watch is None else options.watch
     margin = game.warning_gap if options.watch_margin is None else options.watch_margin
     channels = [voice.team_one, voice.team_two, voice.lobby] if voice else []
+    timer = f"{options.pick_seconds} s a pick" if options.pick_seconds else "no timer"
     lines = {
         "Balance on": BASES[options.basis].lower(),
         "Search": f"{options.method}, {options.weights} weights",
         "Newcomers": "first come, first served" if options.first_come else "all level",
-        "Ready check": f"{'before teams' if options.ready_check else 'on request'}, {options.ready_seconds} s",
+        "Ready check": f"{'always' if options.ready_check else 'on request'}, {options.ready_seconds} s",
         "Auto-start": "on" if options.auto_start else "off",
         "Idle players": f"dropped after {options.idle_minutes} min" if options.idle_minutes else "kept",
-        "Draft": f"{options.draft_order}, {f'{options.pick_seconds} s a pick' if options.pick_seconds else 'no timer'}",
+        "Draft": f"{options.draft_order}, {timer}",
         "Watch": f"on, for a gap over {margin:g}" if watching else "off",
         "Voice": " ".join(f"<#{channel}>" for channel in channels if channel) or "not set",
     }

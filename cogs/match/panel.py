@@ -4,11 +4,11 @@ import discord
 from discord import ButtonStyle
 
 from balancer.explain import strength
-from balancer.text import listing
+from balancer.text import counted, listing
 from bot.guilds.scope import Guild
 from bot.matches.state import DRAW, Status
 from bot.matches.view import MatchView, SeatView
-from cogs.match import results, teams, voice, votes
+from cogs.match import results, teams, voice, votes, why
 from cogs.ui.handlers import choice, paints
 from cogs.ui.options import BASES
 from cogs.ui.screen import ACCENT, MUTED, Item, Screen, mentions
@@ -81,7 +81,8 @@ def _compared(worse_by: float | None) -> str:
 
 def _team_heading(match: MatchView, number: int) -> str:
     game, team = match.night.game, match.team(number)
-    parts = [team_title(number), *([f"{len(team)} players"] if game.everyone_plays else [])]
+    people = sum(not seat.player.is_bot for seat in team)
+    parts = [team_title(number), *([counted(people, "player")] if game.everyone_plays else [])]
     if not match.night.config.hide_ratings:
         figure = game.number(strength(game, [seat.sr for seat in team]))
         parts.append(f"total {figure}" if game.everyone_plays else plain(f"mean {figure} {game.unit}"))
@@ -99,6 +100,8 @@ def _line(match: MatchView, seat: SeatView) -> str:
         if seat.rank_label not in (f"{seat.sr:g}", ""):
             parts.append(plain(clip(seat.rank_label, 16)))
         parts.append(figure + " ↓" * bool(seat.streak_help))
+    if not seat.player.is_bot and (attendee is None or attendee.afk):
+        parts.append("⚠️ AFK" if attendee else "⚠️ left")
     return " · ".join(parts)
 
 
@@ -120,6 +123,7 @@ def _controls(match: MatchView) -> list[list[Item]]:
         ],
         [
             teams.reshuffle(match.id, match.revision).button("Reshuffle", ButtonStyle.primary),
+            why.why(match.id).button("Why?"),
             teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
         ],
         [

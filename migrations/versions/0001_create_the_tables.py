@@ -254,6 +254,8 @@ def upgrade() -> None:
         sa.Column("vote", sa.BigInteger(), nullable=True),
         sa.Column("rank_label", sa.Text(), nullable=False),
         sa.Column("declared", sa.Double(), nullable=True),
+        sa.Column("ranks", sa.JSON(), nullable=False),
+        sa.Column("community_mean", sa.Double(), nullable=True),
         sa.Column("modifier", sa.Double(), nullable=False),
         sa.Column("streak_help", sa.Double(), nullable=False),
         sa.Column("sr", sa.Double(), nullable=False),
@@ -281,3 +283,4 @@ def upgrade() -> None:
             sqlite_where=sa.text("reserved"),
             postgresql_where=sa.text("reserved"),
         )
+    op.create_index("results_in_order", "matches", ["guild_id", "game_id", "finished_at"])

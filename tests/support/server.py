@@ -141,6 +141,12 @@ class Server:
         await self.env.settle()
         return [_answered(result) for result in results]
 
+    async def forge(self, custom_id):
+        """Post a button that no panel would offer, as an old message or an altered client could."""
+        view = discord.ui.View(timeout=None).add_item(discord.ui.Button(label="Forged", custom_id=custom_id))
+        view.stop()
+        return await self.env.bot.get_channel(self.channel.id).send("forged", view=view)
+
     async def restart(self):
         old = self.env.bot
         await self.env.restart_bot(create_bot(old.app.settings))

@@ -15,6 +15,7 @@ class MatchRow(GuildOwned):
     __tablename__ = "matches"
     __table_args__ = table_args(
         UniqueConstraint("guild_id", "number"),
+        Index("results_in_order", "guild_id", "game_id", "finished_at"),
         Index(
             "one_open_match_per_lobby", "lobby_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
         ),
@@ -81,6 +82,9 @@ class SeatRow(GuildOwned):
     rank_label: Mapped[str] = mapped_column(default="")
     # The declared rank as skill; null for a player who had none.
     declared: Mapped[float | None]
+    # The same for every role, and what a role without a rank counted for.
+    ranks: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    community_mean: Mapped[float | None]
     modifier: Mapped[float] = mapped_column(default=0)
     streak_help: Mapped[float] = mapped_column(default=0)
     # What the teams were balanced on.

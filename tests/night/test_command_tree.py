@@ -1,0 +1,86 @@
+"""Every command and component, walked to check who may use it."""
+
+import discord
+import pytest
+from discord import app_commands
+
+from cogs.ui.handlers import Access, Action, Command
+from cogs.ui.tree import declared
+from tests.support.server import private, text
+
+# Whatever is not listed here must refuse an ordinary member.
+OPEN_COMMANDS = {
+    *("join", "leave", "afk", "back", "queue", "teams", "stacked", "stats", "leaderboard", "history", "help"),
+    *("profile view", "profile edit", "profile claim", "profile delete"),
+}
+OPEN_ACTIONS = {
+    *("dismiss", "form.retry", "lobby.ready", "match.names", "match.vote", "match.why"),
+    *("queue.join", "queue.signup", "queue.leave", "queue.afk", "queue.volunteer"),
+}
+
+
+def leaves(bot):
+    return [command for command in bot.tree.walk_commands() if isinstance(command, app_commands.Command)]
+
+
+def any_value(server, option):
+    if option.choices:
+        return option.choices[0].value
+    if discord.ChannelType.voice in option.channel_types:
+        return server.guild.create_voice_channel("voice")
+    return {
+        "string": "x" * (option.min_value or 1) if option.type.name == "string" else None,
+        "integer": option.min_value or 1,
+        "number": 1.0,
+        "boolean": True,
+        "user": server.host,
+        "channel": server.channel,
+        "role": server.guild.default_role,
+        "attachment": ("file.csv", b"x"),
+    }[option.type.name]
+
+
+async def test_every_other_command_refuses_a_player(server):
+    player = server.member("Player")
+    for command in leaves(server.env.bot):
+        if command.qualified_name not in OPEN_COMMANDS:
+            options = {
+                option.name: any_value(server, option) for option in command.parameters if option.required
+            }
+            refusal = text(private(await server.run(command.qualified_name, by=player, **options)))
+            assert refusal.startswith(("Only hosts", "Only admins")), command.qualified_name
+
+
+async def test_every_other_component_refuses_a_player(server):
+    player = server.member("Player")
+    for action in declared(Action):
+        if action.name not in OPEN_ACTIONS:
+            message = await server.forge(action(*[1] * (action.callback.__code__.co_argcount - 1)).custom_id)
+            refusal = text(private(await player.click(message, label="Forged")))
+            assert refusal.startswith(("Only hosts", "Only admins")), action.name
+
+
+def test_setup_is_for_admins_alone():
+    assert {c.access for c in declared(Command) if c.name.startswith("setup")} == {Access.ADMIN}
+
+
+@pytest.mark.parametrize("kind", [Command, Action])
+def test_no_two_handlers_share_a_name(kind):
+    names = [handler.name for handler in declared(kind)]
+    assert len(names) == len(set(names))
+
+
+async def test_every_option_is_described_within_discords_limits(env):
+    for command in leaves(env.bot):
+        for described in (command, *command.parameters):
+            assert 1 < len(described.description) <= 100, command.qualified_name
+        assert all(len(option.choices) <= 25 for option in command.parameters)
+
+
+async def test_no_intent_is_privileged(env):
+    assert {name for name, wanted in env.bot.intents if wanted} == {"guilds", "voice_states"}
+
+
+async def test_help_speaks_to_whoever_asks(server):
+    assert "Hosting" not in text(await server.run("help", by=server.member("Player")))
+    assert "Hosting" in text(await server.run("help"))
