@@ -7,10 +7,9 @@ from statistics import fmean, pstdev
 from balancer.game import Game
 from balancer.problem import Problem, Teams
 
-# The gap that fills a bar, unless a wider one is on the chart: in warning gaps, in players, and in form.
+# The gap that fills a bar, unless a wider one is on the chart: in warning gaps, and in players.
 _FULL_SKILL = 4
 _FULL_HEADS = 3
-_FULL_FORM = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def compare(problem: Problem, teams: Teams) -> list[Measure]:
     if "form" in game.factors:
         form = {player.id: player.form for player in problem.players}
         one, two = (sum(form[seat.player_id] for seat in team) for team in teams)
-        rows.append(Measure("Form", one, two, 1, _FULL_FORM))
+        rows.append(_skill(game, "Form", one, two))
     if game.has_roles:
         rows += _roles(game, teams)
     one, two = (pstdev([seat.sr for seat in team] or [0]) for team in teams)

@@ -74,6 +74,6 @@ def finding(game: Game, part: Cost) -> str:
         else "all on a first or second choice",
         "repeat_teammates": f"{counted(count, 'pair')} from the last match",
         "positions": f"head counts {count} apart in all",
-        "form": f"{part.amount:.1f} apart",
+        "form": f"{skill} apart",
     }
     return phrases[part.factor]

@@ -1,15 +1,32 @@
 """A game, as its data file describes it. No code asks which game it is in."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, StringConstraints
 
 from balancer.ranks import Scale, Section
 from balancer.text import squash
 
+
+def _readable(name: str) -> str:
+    if not squash(name) or not name.isprintable():
+        raise ValueError("needs a letter or digit, and must stay on one line")
+    return name
+
+
+def _listable(name: str) -> str:
+    if set(name) & set(",;/|"):
+        raise ValueError("can't contain , ; / or |, which separate the items of a roster's lists")
+    return name
+
+
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
-Name = Annotated[str, Field(min_length=1, max_length=40)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40), AfterValidator(_readable)]
+Item = Annotated[Name, AfterValidator(_listable)]
+# Beyond this, sums of squares lose their precision.
+LARGEST = 1_000_000
+Amount = Annotated[float, Field(ge=0, le=LARGEST)]
 FactorName = Literal[
     "role_matchup",
     "team_gap",
@@ -27,9 +44,9 @@ WeightSet = Literal["default", "classic"]
 
 
 class Role(Section):
-    name: str = Field(min_length=1, max_length=20)
+    name: Item = Field(max_length=20)
     emoji: str = Field(default="", max_length=8)
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[Name, ...] = ()
 
 
 class RankField(Section):
@@ -44,33 +61,37 @@ class RankField(Section):
 class Weight(Section):
     """A factor costs weight × x / (x + k), or weight × x where it has no k."""
 
-    weight: float = Field(ge=0, le=1e6)
-    k: float | None = Field(default=None, gt=0)
+    weight: Amount
+    k: float | None = Field(default=None, gt=0, le=10 * LARGEST)
     classic: bool = True
 
 
 class Turnout(Section):
     fewest: int = Field(default=2, ge=2)
     most: int = Field(default=64, ge=2, le=64)
-    minimums: dict[str, Annotated[int, Field(ge=0)]] = {}
+    minimums: dict[str, Annotated[int, Field(ge=0, le=32)]] = {}
 
 
 class Curve(Section):
     """Skill = factor × rank ** exponent + bonus."""
 
     exponent: float = Field(default=1, gt=0, le=3)
-    factor: float = Field(default=1, gt=0)
-    bonus: float = 0
+    factor: float = Field(default=1, gt=0, le=LARGEST)
+    bonus: Amount = 0
+
+    def skill(self, rank: float) -> float:
+        curved = rank if self.exponent == 1 else max(rank, 0) ** self.exponent
+        return float(self.factor * curved + self.bonus)
 
 
 class Live(Section):
     """Settings for matches that players join and leave while they run."""
 
     watch: bool = False
-    head_margin: int = Field(default=1, ge=1)
-    check_seconds: int = Field(default=30, ge=10)
-    warn_seconds: int = Field(default=30, ge=10)
-    bot_skill: float | None = None
+    head_margin: int = Field(default=1, ge=1, le=32)
+    check_seconds: int = Field(default=30, ge=10, le=3600)
+    warn_seconds: int = Field(default=30, ge=10, le=3600)
+    bot_skill: float | None = Field(default=None, ge=-LARGEST, le=LARGEST)
 
 
 class Game(Section):
@@ -83,7 +104,7 @@ class Game(Section):
     decimals: int = Field(default=0, ge=0, le=2)
 
     roles: tuple[Role, ...] = Field(default=(Role(name="Player"),), min_length=1, max_length=8)
-    seats: dict[str, Annotated[int, Field(ge=1, le=12)]] = {}
+    seats: dict[str, Annotated[int, Field(ge=1, le=32)]] = {}
     everyone_plays: Turnout | None = None
     live: Live = Live()
 
@@ -92,40 +113,21 @@ class Game(Section):
     rank_order: tuple[str, ...] = ()
     curve: Curve = Curve()
     default_rank: float
-    typical_spread: float = Field(gt=0)
-    modifier_limit: float = Field(ge=0)
-    streak_help: tuple[float, ...] = Field(default=(0,), min_length=1)
-    warning_gap: float = Field(ge=0)
+    typical_spread: float = Field(ge=0.001, le=LARGEST)
+    modifier_limit: Amount
+    streak_help: tuple[Amount, ...] = Field(default=(0,), min_length=1, max_length=20)
+    warning_gap: Amount
 
-    heroes: dict[str, tuple[Name, ...]] = {}
+    heroes: dict[str, tuple[Item, ...]] = {}
     hero_aliases: dict[str, str] = {}
     allowed_heroes: tuple[str, ...] | None = None
     flyers: tuple[str, ...] = ()
     hitscans: tuple[str, ...] = ()
     maps: dict[Name, tuple[Name, ...]] = {}
+    # The win columns that the family's roster files share, by game id. A game not listed gets its own.
+    win_columns: dict[Key, Name] = Field(default={}, max_length=10)
 
     factors: dict[FactorName, Weight]
-
-    @model_validator(mode="after")
-    def _check_references(self) -> Self:
-        if bool(self.seats) == bool(self.everyone_plays):
-            raise ValueError("seats: give either seats or everyone_plays")
-        if self.seats and set(self.seats) != set(self.role_names):
-            raise ValueError(
-                f"seats: give a number for each role, and no other: {', '.join(self.role_names)}"
-            )
-        references = {
-            "everyone_plays.minimums": (self.minimums, self.role_names),
-            "heroes": (self.heroes, self.role_names),
-            "ranks.role": ([rank.role for rank in self.ranks if rank.role], self.role_names),
-            "ranks.scale": ([rank.scale for rank in self.ranks], tuple(self.scales)),
-            "rank_order": (self.rank_order, tuple(rank.key for rank in self.ranks)),
-        }
-        for key, (used, known) in references.items():
-            for name in used:
-                if name not in known:
-                    raise ValueError(f'{key}: "{name}" is not one of {", ".join(known)}')
-        return self
 
     @property
     def role_names(self) -> tuple[str, ...]:
@@ -161,8 +163,7 @@ class Game(Section):
         return next(((rank, ranks[rank.key]) for rank in self.ranks_for(role) if rank.key in ranks), None)
 
     def skill(self, rank: float) -> float:
-        curved = rank if self.curve.exponent == 1 else max(rank, 0) ** self.curve.exponent
-        return float(self.curve.factor * curved + self.curve.bonus)
+        return self.curve.skill(rank)
 
     def help_after(self, losses_in_a_row: int) -> float:
         return self.streak_help[min(losses_in_a_row, len(self.streak_help) - 1)]

@@ -1,6 +1,9 @@
 """Reading game files: those shipped here, and those that users write."""
 
+import codecs
 import tomllib
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,45 +11,101 @@ from typing import Any
 from pydantic import ValidationError
 
 from balancer.errors import BalancerError
-from balancer.game import Game
+from balancer.game import Curve, Game, Live, RankField, Role, Turnout, Weight
+from balancer.games.checks import mistakes_in
+from balancer.games.defaults import with_defaults
+from balancer.ranks import Scale, Tier
 from balancer.text import listing
 
 DEFAULT_GAME = "stadium_5v5"
+MAX_GAME_BYTES = 32 * 1024
+_MISTAKES_SHOWN = 12
+_SECTIONS = (Game, Role, RankField, Weight, Turnout, Curve, Live, Scale, Tier)
+_PLAIN_WORDS = {
+    "missing": "is missing",
+    "string_pattern_mismatch": "must be up to 32 lower-case letters, digits and _, starting with a letter",
+    "tuple_type": "must be a list, in [square brackets]",
+    "dict_type": "must be a table of keys and values",
+    "model_type": "must be a table of keys and values",
+    "string_type": 'must be text, in "quotes"',
+}
 
 
-def game_ids() -> list[str]:
+@cache
+def game_ids() -> tuple[str, ...]:
     names = (file.name for file in files(__name__).iterdir())
-    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+
+
+def game_file(game_id: str) -> str:
+    """The text of a shipped game's file."""
+    if game_id not in game_ids():
+        raise BalancerError(f'There is no game "{game_id}". Choose {listing(game_ids(), last="or")}.')
+    return (files(__name__) / f"{game_id}.toml").read_text(encoding="utf-8")
+
+
+def family_file(family: object) -> str:
+    """The text of the file that a family's games inherit from; empty where they inherit nothing."""
+    found = (file for file in (files(__name__) / "families").iterdir() if file.name == f"{family}.toml")
+    return next((file.read_text(encoding="utf-8") for file in found), "")
 
 
 @cache
 def load_game(game_id: str = DEFAULT_GAME) -> Game:
     """One of the games that ship with the library."""
-    if game_id not in game_ids():
-        raise BalancerError(f'There is no game "{game_id}". Choose {listing(game_ids(), last="or")}.')
-    return parse_game((files(__name__) / f"{game_id}.toml").read_text(encoding="utf-8"))
+    return parse_game(game_file(game_id))
+
+
+def require_game_size(size: int) -> None:
+    if size > MAX_GAME_BYTES:
+        raise BalancerError(f"A game file can have at most {MAX_GAME_BYTES // 1024} KB, and this is larger.")
+
+
+def decode_game(data: bytes) -> str:
+    """A game file's text, as editors save it."""
+    require_game_size(len(data))
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        raise BalancerError("The game file isn't UTF-8 text. Save it as UTF-8 and try again.") from error
 
 
 def parse_game(toml: str) -> Game:
     """Read a game file, naming each mistake by its key."""
     try:
-        return Game.model_validate(_with_family(tomllib.loads(toml)))
-    except tomllib.TOMLDecodeError as error:
+        given = tomllib.loads(toml)
+    except (ValueError, RecursionError) as error:
         raise BalancerError(f"The game file is not valid TOML: {error}.") from error
+    data = with_defaults(given, tomllib.loads(family_file(given.get("family"))))
+    return checked_game(data, "The game file has mistakes:")
+
+
+def checked_game(data: Mapping[str, Any], heading: str) -> Game:
+    """The game that this complete data describes, or an error that lists its mistakes under the heading."""
+    try:
+        game = Game.model_validate(data)
+        if not (mistakes := mistakes_in(game)):
+            return game
     except ValidationError as error:
-        mistakes = (
-            ": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"].removeprefix("Value error, ")]))
-            for e in error.errors()
-        )
-        raise BalancerError("The game file has mistakes:\n" + "\n".join(mistakes)) from error
+        # A list whose only item is wrong is also reported as too short, which would mislead.
+        faults = [e for e in error.errors() if not (e["type"] == "too_short" and e["input"])]
+        mistakes = [f"{_path(e['loc'])}: {_fault(e['type'], e['loc'], e['msg'])}" for e in faults]
+    rest = len(mistakes) - _MISTAKES_SHOWN
+    raise BalancerError("\n".join([heading, *mistakes[:_MISTAKES_SHOWN], *[f"and {rest} more"] * (rest > 0)]))
 
 
-def _with_family(data: dict[str, Any]) -> dict[str, Any]:
-    """Fill in what the game's family defines. Factors add to the family's; other keys replace them."""
-    families = {file.name: file for file in (files(__name__) / "families").iterdir()}
-    family = families.get(f"{data.get('family')}.toml")
-    if family is None:
-        return {"family": data.get("id"), **data}
-    shared = tomllib.loads(family.read_text(encoding="utf-8"))
-    own = data.get("factors", {})
-    return {**shared, **data, "factors": {**shared["factors"], **own} if isinstance(own, dict) else own}
+def _path(location: Sequence[int | str]) -> str:
+    """A key such as roles[2].name, counting from 1."""
+    parts = (f"[{p + 1}]" if isinstance(p, int) else f".{p[:40]}" for p in location if p != "[key]")
+    return "".join(parts).removeprefix(".")
+
+
+def _fault(kind: str, location: Sequence[int | str], message: str) -> str:
+    if kind != "extra_forbidden":
+        return _PLAIN_WORDS.get(kind) or message.removeprefix("Value error, ").replace("Input should", "must")
+    key = str(location[-1])[:40]
+    if len(location) > 1 and key in Game.model_fields:
+        return "belongs at the top of the file, above the first [section]"
+    known = {name for section in _SECTIONS for name in section.model_fields} - {key}
+    return "is not a known key" + "".join(f"; did you mean {k}?" for k in get_close_matches(key, known, n=1))

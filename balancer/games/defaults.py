@@ -1,0 +1,110 @@
+"""Filling in what a game file leaves out, so that a simple game needs only a few lines.
+
+The data here is not yet validated. Whatever has the wrong shape is passed on, for the model to name.
+"""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from balancer.game import LARGEST, Curve
+from balancer.ranks import Scale
+
+Data = dict[str, Any]
+_ONE_TO_TEN = {"minimum": 1, "maximum": 10}
+_FIRST_DIVISION, _PER_DIVISION = 1000, 100
+
+
+def with_defaults(given: Data, family: Data) -> Data:
+    """Keys replace the family's. Factors add to the family's or, without one, to the usual ones."""
+    data = {"id": _key(given.get("name")) or "my_game", **family, **given}
+    data.setdefault("family", data["id"] if data["id"] == _key(data["id"]) else "my_game")
+    if isinstance(seats := data.get("seats"), int):
+        data["seats"] = {"Player": seats}
+    if data.get("everyone_plays") is True:
+        data["everyone_plays"] = {}
+    if isinstance(roles := data.get("roles", list(_table(data.get("seats"))) or ["Player"]), list):
+        data["roles"] = [{"name": role} if isinstance(role, str) else role for role in roles]
+    if isinstance(data.get("maps"), list):
+        data["maps"] = {"Map": data["maps"]}
+    if isinstance(scales := data.get("scales", {"rating": _ONE_TO_TEN}), dict):
+        data["scales"] = {name: _scale(scale) for name, scale in scales.items()}
+    first = next(iter(_table(data["scales"])), "rating")
+    if isinstance(ranks := data.get("ranks", [{"key": _key(first) or "rank"}]), list):
+        data["ranks"] = [_rank(rank, first) for rank in ranks]
+    middle, span = _extent(_table(data["scales"]).get(first), data.get("curve", {}))
+    if isinstance(own := given.get("factors", {}), dict):
+        usual = family.get("factors") or _usual_factors(data, span)
+        data["factors"] = usual | {name: _weight(usual.get(name, {}), own[name]) for name in own}
+    return {
+        "decimals": 0 if span >= 50 else 1 if span >= 2 else 2,
+        "default_rank": middle,
+        "typical_spread": span / 6,
+        "modifier_limit": float(f"{span / 4:.1g}"),
+        "warning_gap": float(f"{span / (4 if 'everyone_plays' in data else 40):.1g}"),
+        **data,
+    }
+
+
+def _key(name: object) -> str:
+    words = re.findall(r"[a-z0-9]+", name.lower()) if isinstance(name, str) else []
+    return "_".join(words).lstrip("0123456789_")[:32]
+
+
+def _table(value: object) -> Data:
+    return value if isinstance(value, dict) else {}
+
+
+def _scale(scale: object) -> object:
+    """Space out tiers that are given by name alone."""
+    if not isinstance(scale, dict):
+        return scale
+    names, divisions = scale.get("tiers"), scale.get("divisions", 1)
+    if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
+        return scale
+    count = divisions if isinstance(divisions, int) and 1 <= divisions <= 10 else 1
+    tiers = [
+        {"name": name, "start": _FIRST_DIVISION + index * count * _PER_DIVISION, "divisions": divisions}
+        for index, name in enumerate(names)
+    ]
+    top = _FIRST_DIVISION + len(names) * count * _PER_DIVISION
+    rest = {key: value for key, value in scale.items() if key != "divisions"}
+    return {"minimum": _FIRST_DIVISION, "maximum": top, **rest, "tiers": tiers}
+
+
+def _rank(rank: object, scale: str) -> object:
+    if not isinstance(rank, dict):
+        return rank
+    return {"label": _key(rank.get("key")).replace("_", " ").title() or "Rank", "scale": scale, **rank}
+
+
+def _extent(scale: object, curve: object) -> tuple[float, float]:
+    """The middle rank, and how much skill lies between the lowest rank and the highest."""
+    with suppress(ValidationError, OverflowError):
+        ends, skill = Scale.model_validate(scale), Curve.model_validate(curve).skill
+        span = skill(ends.maximum) - skill(ends.minimum)
+        return (ends.minimum + ends.maximum) / 2, min(max(span, 0.01), LARGEST)
+    return 0, 1
+
+
+def _usual_factors(data: Data, span: float) -> Data:
+    """Football's weights where everyone plays and Overwatch's otherwise, stretched to this game's scale."""
+    has_roles = isinstance(data.get("roles"), list) and len(data["roles"]) > 1
+    if "everyone_plays" in data:
+        by_role: Data = {"positions": {"weight": float(f"{span / 30:.1g}")}}
+        always = {"total_gap": {"weight": 1}, "wishes": {"weight": float(f"{span / 4:.1g}")}}
+    else:
+        by_role = {"role_matchup": {"weight": 500, "k": span}, "role_preference": {"weight": 50, "k": 20}}
+        always = {
+            "team_gap": {"weight": 200, "k": span / 10},
+            "wishes": {"weight": 120, "k": 5},
+            "spread": {"weight": 100, "k": span / 5},
+            "repeat_teammates": {"weight": 10, "k": 20, "classic": False},
+        }
+    return always | (by_role if has_roles else {})
+
+
+def _weight(usual: Data, given: object) -> object:
+    return given if isinstance(given, dict) else {**usual, "weight": given}
