@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from balancer.game import Curve
 from balancer.games import DEFAULT_GAME
 
 
@@ -22,6 +23,36 @@ class VoiceChannels(Stored):
     team_two: int
 
 
+class OwnGame(Stored):
+    """A game file that an admin uploaded."""
+
+    toml: str
+    # A removed game is kept while past lobbies refer to it.
+    removed: bool = False
+
+
+class HeroEdit(Stored):
+    """A change to one hero. None leaves that side of the hero as the game file has it."""
+
+    role: str | None = None
+    # Whether games that allow only some heroes, as Stadium does, allow this one.
+    allowed: bool | None = None
+    flyer: bool | None = None
+    hitscan: bool | None = None
+    removed: bool = False
+
+
+class GameEdits(Stored):
+    """A guild's changes to one game. Only differences are kept, so a release still updates the rest."""
+
+    weights: dict[str, float] = {}
+    curve: Curve | None = None
+    minimums: dict[str, int] = {}
+    heroes: dict[str, HeroEdit] = {}
+    # Each map's type, or None for a removed map.
+    maps: dict[str, str | None] = {}
+
+
 class GuildConfig(Stored):
     host_role_id: int | None = None
     # Members with this role are never moved by unstacking.
@@ -32,3 +63,5 @@ class GuildConfig(Stored):
     usual_game: str = DEFAULT_GAME
     # The options of the last lobby of each game, which the next one starts from.
     usual_options: dict[str, dict[str, Any]] = {}
+    own_games: dict[str, OwnGame] = {}
+    game_edits: dict[str, GameEdits] = {}

@@ -1,0 +1,134 @@
+"""Adding, replacing and removing the games that a guild writes for itself."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from balancer import BalancerError, parse_game
+from balancer.game import Game
+from balancer.games import DEFAULT_GAME, checked_game, decode_game, family_file, game_file, game_ids
+from balancer.text import listing, squash
+from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.matches import MatchRow
+from bot.errors import UserError
+from bot.guilds.config import GuildConfig, OwnGame
+from bot.guilds.games import find_game, games_of, playable_game, unedited_game, with_edits
+from bot.guilds.scope import Guild, Tx
+
+# With the shipped games, this fills one list of suggestions.
+MAX_OWN_GAMES = 20
+# What stored profiles depend on, and what an open lobby does besides.
+_PROFILE_KEYS = ("roles", "ranks", "scales")
+_LOBBY_KEYS = (*_PROFILE_KEYS, "family", "seats", "everyone_plays")
+
+
+@dataclass(frozen=True)
+class Added:
+    game: Game
+    # The file that this one replaced.
+    previous: str | None
+    # What the admin should know about the replacement.
+    notes: tuple[str, ...]
+
+
+async def add_game(guild: Guild, data: bytes) -> Added:
+    """Store a game file, in place of the guild's earlier file with the same id."""
+    toml = decode_game(data)
+    game = await asyncio.to_thread(parse_game, toml)
+    async with guild.write() as tx:
+        config = await tx.config()
+        if clashes := list(_clashes(config, game)):
+            raise UserError("\n".join(["The game file has mistakes:", *clashes]))
+        previous, edits, notes = config.own_games.get(game.id), dict(config.game_edits), []
+        if previous:
+            old = unedited_game(config, game.id)
+            if changed := [key for key in _LOBBY_KEYS if getattr(old, key) != getattr(game, key)]:
+                await _require_no_lobby(tx, old, f"change its {listing(changed)}")
+            notes = list(_consequences(old, game))
+        elif len(config.own_games) >= MAX_OWN_GAMES:
+            raise UserError(
+                f"A server can have {MAX_OWN_GAMES} games of its own, counting removed ones with a past. "
+                "Remove one with /setup game-remove, or use the id of one of them."
+            )
+        if game.id in edits:
+            try:
+                checked_game(with_edits(game, edits[game.id]), "")
+                notes.append("Changes made through /setup still apply on top. /setup reset drops them.")
+            except BalancerError:
+                del edits[game.id]
+                notes.append("Changes made through /setup didn't fit the new file, and were dropped.")
+        await tx.configure(own_games={**config.own_games, game.id: OwnGame(toml=toml)}, game_edits=edits)
+        return Added(game, previous.toml if previous else None, tuple(notes))
+
+
+async def remove_game(guild: Guild, game_name: str) -> tuple[Game, str]:
+    """Take a game off the list, and return it with its file. Its matches and profiles stay."""
+    async with guild.write() as tx:
+        config = await tx.config()
+        game = playable_game(config, game_name)
+        if game.id not in config.own_games:
+            raise UserError(f"{game.name} comes with the bot. Only a server's own games can be removed.")
+        await _require_no_lobby(tx, game, "remove it")
+        games, edits, options = dict(config.own_games), dict(config.game_edits), dict(config.usual_options)
+        toml = games.pop(game.id).toml
+        if await _was_played(tx, game):
+            games[game.id] = OwnGame(toml=toml, removed=True)
+        else:
+            edits.pop(game.id, None)
+            options.pop(game.id, None)
+        usual = DEFAULT_GAME if config.usual_game == game.id else config.usual_game
+        await tx.configure(own_games=games, game_edits=edits, usual_options=options, usual_game=usual)
+        return game, toml
+
+
+def files_of(config: GuildConfig, game_name: str | None) -> dict[str, str]:
+    """By file name: the game's file, then any that it inherits from."""
+    game = find_game(config, game_name)
+    own = config.own_games.get(game.id)
+    files = {f"{game.id}.toml": own.toml if own else game_file(game.id)}
+    if inherited := family_file(game.family):
+        files[f"{game.family}-family.toml"] = inherited
+    return files
+
+
+def _clashes(config: GuildConfig, game: Game) -> Iterator[str]:
+    if game.id in game_ids():
+        yield f'id: "{game.id}" is a game that comes with the bot; choose another'
+    for other in games_of(config).values():
+        if other.id == game.id and other.id in config.own_games:
+            continue
+        taken = (squash(other.id), squash(other.name))
+        if squash(game.name) in taken:
+            yield f"name: is taken by {other.name} (id {other.id}); choose another"
+        elif squash(game.id) in taken and other.id != game.id:
+            yield f"id: is too like {other.name}; choose another"
+    relatives = (o for o in games_of(config).values() if o.family == game.family and o.id != game.id)
+    if relative := next(relatives, None):
+        for key in _PROFILE_KEYS:
+            if getattr(game, key) != getattr(relative, key):
+                yield f"{key}: must be those of {relative.name}, as the family {game.family} shares profiles"
+
+
+def _consequences(old: Game, new: Game) -> Iterator[str]:
+    if old.family != new.family:
+        yield "The family changed, so players' roles and ranks now come from the new family's profiles."
+        return
+    if roles := [role for role in old.role_names if role not in new.role_names]:
+        yield f"Players need new roles in place of {listing(roles)}."
+    scales = {rank.key: new.scales[rank.scale] for rank in new.ranks}
+    if lost := [rank.label for rank in old.ranks if rank.key not in scales]:
+        yield f"Stored ranks no longer count for {listing(lost)}."
+    if moved := [r.label for r in old.ranks if r.key in scales and scales[r.key] != old.scales[r.scale]]:
+        yield f"The scale changed for {listing(moved)}. Stored ranks keep their numbers: check them."
+
+
+async def _require_no_lobby(tx: Tx, game: Game, purpose: str) -> None:
+    if await tx.first(tx.select(LobbyRow, LobbyRow.game_id == game.id, LobbyRow.closed_at.is_(None))):
+        raise UserError(f"A {game.name} lobby is open. Close it or switch its game, then {purpose}.")
+
+
+async def _was_played(tx: Tx, game: Game) -> bool:
+    return bool(
+        await tx.first(tx.select(LobbyRow, LobbyRow.game_id == game.id))
+        or await tx.first(tx.select(MatchRow, MatchRow.game_id == game.id))
+    )

@@ -1,0 +1,33 @@
+"""A guild's roles and channels."""
+
+from typing import Any
+
+from bot.db.tables.lobbies import LobbyRow
+from bot.errors import UserError
+from bot.guilds.config import VoiceChannels
+from bot.guilds.scope import Guild
+
+
+async def configure(guild: Guild, **changes: Any) -> None:
+    async with guild.write() as tx:
+        await tx.configure(**changes)
+
+
+def voice_channels(team_one: int | None, team_two: int | None, lobby: int | None) -> VoiceChannels | None:
+    """The channels as given, or None where none is."""
+    chosen = [channel for channel in (team_one, team_two, lobby) if channel]
+    if not chosen:
+        return None
+    if not (team_one and team_two):
+        raise UserError("Give a voice channel for each team, or none at all to stop moving players.")
+    if len(set(chosen)) < len(chosen):
+        raise UserError("Choose a different voice channel for each team and for the lobby.")
+    return VoiceChannels(lobby=lobby, team_one=team_one, team_two=team_two)
+
+
+async def lobby_channels(guild: Guild) -> tuple[list[int], list[VoiceChannels]]:
+    """The text channels of open lobbies, and the voice channels that any of them has for itself."""
+    async with guild.read() as tx:
+        lobbies = await tx.all(tx.select(LobbyRow, LobbyRow.closed_at.is_(None)).order_by(LobbyRow.id))
+    voices = [VoiceChannels.model_validate(voice) for row in lobbies if (voice := row.options.get("voice"))]
+    return [row.channel_id for row in lobbies], voices

@@ -1,0 +1,1 @@
+"""/setup: what admins decide for their server."""
