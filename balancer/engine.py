@@ -1,19 +1,23 @@
 """Finding the fairest legal teams."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 from typing import Literal
-
-import numpy as np
 
 from balancer.errors import NoLegalTeams
 from balancer.explain import evaluate
-from balancer.factors import Floats, Rows, Scorer
-from balancer.problem import Lineup, Problem, Seat, Teams
-from balancer.search.anneal import anneal
-from balancer.seating import Place, fill_by_turn, layouts
+from balancer.problem import Lineup, Problem, Teams
+from balancer.search.anneal import anneal, polish
+from balancer.search.by_halves import search_by_halves
+from balancer.search.by_role import search_by_role
+from balancer.search.genetic import evolve
+from balancer.search.sieve import OutOfBudget
+from balancer.search.space import Best, Space
+from balancer.seating import fill_by_turn, layouts
 from balancer.shortage import obstacle
 
-Method = Literal["auto", "anneal"]
+Method = Literal["auto", "anneal", "genetic"]
 
 
 def balance(
@@ -21,51 +25,43 @@ def balance(
 ) -> Lineup:
     """The fairest teams found, other than those in `avoid` and their mirror images.
 
+    `auto` proves its answer best if it can within a fixed amount of work, and otherwise anneals.
     The same arguments give the same teams. Raises NoLegalTeams, with the reason, if there are none.
     """
-    rng = np.random.default_rng(seed)
-    obstacles = {
-        places: obstacle(problem, places, fill_by_turn(problem, places)) for places in layouts(problem)
-    }
-    if all(obstacles.values()):
-        raise NoLegalTeams(next(iter(obstacles.values())))
-    found = [_search(problem, places, avoid, rng) for places, reason in obstacles.items() if not reason]
-    score, teams = min(found, key=lambda result: result[0])
-    if score == np.inf:
+    lots = Random(seed)
+    obstacles = [
+        (places, obstacle(problem, places, fill_by_turn(problem, places))) for places in layouts(problem)
+    ]
+    if all(reason for _, reason in obstacles):
+        raise NoLegalTeams(obstacles[0][1])
+    found = [Best(Space(problem, places, lots), avoid) for places, reason in obstacles if not reason]
+    proofs = [_search(best, method) for best in found]
+    lots.shuffle(found)
+    best = min(found, key=lambda best: best.score)
+    if best.sides is None:
         raise NoLegalTeams("Every legal line-up has been shown. Lift a lock or change the queue for more.")
-    if not any(player.lock_team for player in problem.players) and rng.random() < 0.5:
-        teams = (teams[1], teams[0])
-    return evaluate(problem, teams)
+    one, two = best.space.teams_of(best.sides)
+    if not any(player.lock_team for player in problem.players) and lots.random() < 0.5:
+        one, two = two, one
+    return replace(evaluate(problem, (one, two)), optimal=all(proofs) or best.perfect)
 
 
-def _search(
-    problem: Problem, places: Sequence[Place], avoid: Sequence[Teams], rng: np.random.Generator
-) -> tuple[float, Teams]:
-    scorer = Scorer(problem, places)
-    shown = {_identity(teams) for teams in avoid}
-
-    def score(rows: Rows) -> Floats:
-        scores = scorer.score(rows)
-        if shown:
-            scores[[_identity(_teams(scorer, row)) in shown for row in rows]] = np.inf
-        return scores
-
-    row, best = anneal(problem, places, score, rng)
-    return best, _teams(scorer, row)
+def _search(best: Best, method: Method) -> bool:
+    """Improve on the best line-up, and say whether it is proven."""
+    if method != "auto" and not best.perfect:
+        {"anneal": anneal, "genetic": evolve}[method](best)
+        # If it met only line-ups to avoid, exact search can tell whether there are any others.
+        if best.sides:
+            return False
+    if best.perfect or _exact(best):
+        return True
+    polish(best)
+    return False
 
 
-def _identity(teams: Teams) -> frozenset[frozenset[tuple[int, str]]]:
-    return frozenset(frozenset((seat.player_id, seat.role) for seat in team) for team in teams)
-
-
-def _teams(scorer: Scorer, row: Rows) -> Teams:
-    players, names = scorer.problem.players, scorer.problem.game.role_names
-    roles = scorer.role_at[row, np.arange(len(row))]
-    one, two = (
-        tuple(
-            Seat(players[index].id, names[role], players[index].sr[names[role]])
-            for role, index in sorted(zip(roles[team].tolist(), row[team].tolist(), strict=True))
-        )
-        for team in scorer.teams
-    )
-    return one, two
+def _exact(best: Best) -> bool:
+    game = best.space.problem.game
+    try:
+        return search_by_role(best) if game.seats and game.has_roles else search_by_halves(best)
+    except OutOfBudget:
+        return False

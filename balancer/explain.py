@@ -2,13 +2,11 @@
 
 from statistics import fmean
 
-import numpy as np
-
 from balancer.cautions import cautions
-from balancer.factors import Scorer, cost
 from balancer.game import FactorName, Game
 from balancer.problem import Cost, Lineup, Problem, Teams
-from balancer.seating import Place, levels
+from balancer.scoring import costs_of
+from balancer.seating import levels
 from balancer.text import counted
 
 FACTOR_LABELS: dict[FactorName, str] = {
@@ -29,16 +27,10 @@ FACTOR_LABELS: dict[FactorName, str] = {
 def evaluate(problem: Problem, teams: Teams) -> Lineup:
     """Score any two teams, legal or not, with the factors that the search uses."""
     index = {player.id: i for i, player in enumerate(problem.players)}
-    places = [Place(number, seat.role) for number, team in enumerate(teams, 1) for seat in team]
     row = [index[seat.player_id] for team in teams for seat in team]
-    costs: tuple[Cost, ...] = ()
     # A match can outlive a role, when a guild replaces its game file.
-    if row and {place.role for place in places} <= set(problem.game.role_names):
-        scorer = Scorer(problem, places)
-        costs = tuple(
-            Cost(name, float(amount[0]), float(cost(scorer.weights[name], amount)[0]))
-            for name, amount in scorer.amounts(np.array([row])).items()
-        )
+    known = {seat.role for team in teams for seat in team} <= set(problem.game.role_names)
+    costs = costs_of(problem, teams) if row and known else ()
     turn = levels(problem.players)
     last_seated = max((turn[i] for i in row), default=0)
     bench = sorted(set(index.values()) - set(row), key=lambda i: (turn[i], i))

@@ -1,174 +1,165 @@
 """What makes a line-up unfair. Each factor is written once and measures thousands of line-ups at a time.
 
-A line-up is a row of player indices, one for each place.
+A factor says what to count for a player in a role (its tallies), and what each team's totals of
+those amount to. Totals add up, so a search can score a line-up from the totals of its parts.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balancer.game import FactorName, Weight
-from balancer.problem import Problem
-from balancer.seating import Place, playable_roles
+from balancer.game import FactorName
+from balancer.problem import Player, Problem
 
 Floats = NDArray[np.float64]
-Rows = NDArray[np.intp]
+Ints = NDArray[np.intp]
+# Each tally has a number for each entry.
+Tallies = list[list[float]]
+Entry = tuple[Player, str]
 
 
-class Scorer:
-    """A problem as arrays, for one layout of places."""
+class Field:
+    """The entries to tally, each a player in a role, with the look-ups that several factors share."""
 
-    def __init__(self, problem: Problem, places: Sequence[Place]) -> None:
-        game, players = problem.game, problem.players
-        roles = game.role_names
+    def __init__(self, problem: Problem, entries: Sequence[Entry]) -> None:
         self.problem = problem
-        self.weights = {name: w for name, w in game.weights(problem.weights).items() if w.weight}
-        self.side = np.array([1.0 if place.team == 1 else -1.0 for place in places])
-        self.teams = [self.side > 0, self.side < 0]
-        # Dividing by a team's size gives means; an empty team has a mean of nothing.
-        self.share = np.stack([team / max(team.sum(), 1) for team in self.teams], axis=1)
-        own = [roles.index((playable_roles(game, p) or roles)[0]) for p in players]
-        fixed = np.array([roles.index(place.role) if place.role else -1 for place in places], dtype=np.intp)
-        self.role_at = np.where(fixed < 0, np.array(own, dtype=np.intp)[:, None], fixed)
-        self.sr = np.array([[p.sr.get(role, 0.0) for role in roles] for p in players])
-        self.form = np.array([p.form for p in players])
-        choice = np.array(
-            [[p.roles.index(r) if r in p.roles else len(roles) for r in roles] for p in players]
-        )
-        self.reluctance = np.where(choice >= 2, choice, 0)
-        self.last_team = np.array(
-            [[p.id in team for team in problem.last_teams] for p in players], dtype=float
-        )
-
-        allowed = {role: set(game.heroes_for(role)) for role in roles}
-        codes = {
-            hero: code for code, hero in enumerate({h for p in players for h in p.one_tricks.values()}, 1)
-        }
-        self.one_trick = np.array(
-            [
-                [codes[p.one_tricks[r]] if p.one_tricks.get(r) in allowed[r] else 0 for r in roles]
-                for p in players
-            ]
-        )
-        self.flyer, self.hitscan = (
-            np.array([[bool(p.heroes & allowed[role] & set(kind)) for role in roles] for p in players])
-            for kind in (game.flyers, game.hitscans)
-        )
-        index = {player.id: i for i, player in enumerate(players)}
-        self.wishes = [
-            (index[a], index[b], sign)
-            for pairs, sign in ((problem.together, 1), (problem.apart, -1))
-            for a, b in pairs
-            if a in index and b in index
-        ]
-
-    def amounts(self, rows: Rows) -> dict[FactorName, Floats]:
-        batch = Batch(self, rows)
-        return {name: FACTORS[name](batch) for name in self.weights}
-
-    def score(self, rows: Rows) -> Floats:
-        total = np.zeros(len(rows))
-        for name, amount in self.amounts(rows).items():
-            total += cost(self.weights[name], amount)
-        return total
-
-
-class Batch:
-    """Line-ups to measure, with the look-ups that several factors share."""
-
-    def __init__(self, scorer: Scorer, rows: Rows) -> None:
-        self.scorer = scorer
-        self.rows = rows
-        self.roles = scorer.role_at[rows, np.arange(rows.shape[1])]
-        self.sr: Floats = scorer.sr[rows, self.roles]
+        self.entries = entries
+        self.ids = [player.id for player, _ in entries]
+        self.sr = [player.sr.get(role, 0.0) for player, role in entries]
 
     @cached_property
-    def in_role(self) -> Floats:
-        """Indexed by role, line-up and place: 1 where that place is played in that role."""
-        roles = np.arange(self.scorer.sr.shape[1])
-        return np.asarray(self.roles == roles[:, None, None], dtype=float)
+    def heroes(self) -> dict[str, set[str]]:
+        return {role: set(self.problem.game.heroes_for(role)) for role in self.problem.game.role_names}
 
 
-def cost(weight: Weight, amount: Floats) -> Floats:
-    return weight.weight * (amount / (amount + weight.k) if weight.k else amount)
+@dataclass(frozen=True)
+class Factor:
+    tally: Callable[[Field], Tallies]
+    # From totals indexed by tally, team and line-up, and the two teams' sizes as a column.
+    amount: Callable[[Floats, Floats], Floats]
+    # Whether totals take few enough values to list them all.
+    coarse: bool = True
+    # Whether seating more players can only raise the amount.
+    grows: bool = False
 
 
-def role_matchup(batch: Batch) -> Floats:
-    one, two = (
-        (batch.in_role * batch.sr) @ team / np.maximum(batch.in_role @ team, 1) for team in batch.scorer.teams
-    )
-    return np.asarray(np.abs(one - two).sum(axis=0))
+def _gaps(totals: Floats, _sizes: Floats) -> Floats:
+    gaps: Floats = np.abs(totals[:, 0] - totals[:, 1])
+    return np.asarray(gaps[0] if len(gaps) == 1 else gaps.sum(axis=0))
 
 
-def team_gap(batch: Batch) -> Floats:
-    means = batch.sr @ batch.scorer.share
-    return np.asarray(np.abs(means[:, 0] - means[:, 1]))
+def _mean_gap(totals: Floats, sizes: Floats) -> Floats:
+    return _gaps(totals / sizes, sizes)
 
 
-def total_gap(batch: Batch) -> Floats:
-    return np.asarray(np.abs(batch.sr @ batch.scorer.side))
+def _sr(field: Field) -> Tallies:
+    return [field.sr]
 
 
-def spread(batch: Batch) -> Floats:
-    means = batch.sr @ batch.scorer.share
-    deviations = np.sqrt(np.maximum(batch.sr**2 @ batch.scorer.share - means**2, 0))
-    return np.asarray(np.abs(deviations[:, 0] - deviations[:, 1]))
+def _form(field: Field) -> Tallies:
+    return [[player.form for player, _ in field.entries]]
 
 
-def one_tricks(batch: Batch) -> Floats:
-    heroes = np.sort(batch.scorer.one_trick[batch.rows, batch.roles] * batch.scorer.side, axis=1)
-    return np.asarray(((heroes[:, 1:] == heroes[:, :-1]) & (heroes[:, 1:] != 0)).sum(axis=1), dtype=float)
+def _heads_by_role(field: Field) -> Tallies:
+    return [[role == name for _, role in field.entries] for name in field.problem.game.role_names]
 
 
-def flyer_hitscan(batch: Batch) -> Floats:
-    flyer, hitscan = (
-        table[batch.rows, batch.roles] @ batch.scorer.share > 0
-        for table in (batch.scorer.flyer, batch.scorer.hitscan)
-    )
-    return np.asarray((flyer & ~hitscan[:, ::-1]).any(axis=1), dtype=float)
+def _sr_and_heads_by_role(field: Field) -> Tallies:
+    heads = _heads_by_role(field)
+    return [[sr * here for sr, here in zip(field.sr, role, strict=True)] for role in heads] + heads
 
 
-def wishes(batch: Batch) -> Floats:
-    broken = np.zeros(len(batch.rows))
-    for a, b, sign in batch.scorer.wishes:
-        broken += ((batch.rows == a) @ batch.scorer.side) * ((batch.rows == b) @ batch.scorer.side) == -sign
-    return broken
+def _role_gaps(totals: Floats, sizes: Floats) -> Floats:
+    roles = len(totals) // 2
+    return _gaps(totals[:roles] / np.maximum(totals[roles:], 1), sizes)
 
 
-def role_preference(batch: Batch) -> Floats:
-    return np.asarray(batch.scorer.reluctance[batch.rows, batch.roles].sum(axis=1), dtype=float)
+def _moments(field: Field) -> Tallies:
+    # Measured from one of the players, so that equal ratings have no spread even after rounding.
+    offsets = [sr - field.sr[0] for sr in field.sr]
+    return [offsets, [offset * offset for offset in offsets]]
 
 
-def repeat_teammates(batch: Batch) -> Floats:
-    """Pairs who were teammates in the last match and are again."""
-    pairs = np.zeros(len(batch.rows))
-    for was_in_team in batch.scorer.last_team.T:
-        for team in batch.scorer.teams:
-            again = was_in_team[batch.rows] @ team
-            pairs += again * (again - 1) / 2
-    return pairs
+def _spread_gap(totals: Floats, sizes: Floats) -> Floats:
+    means, squares = totals / sizes
+    one, two = np.sqrt(np.maximum(squares - means * means, 0))
+    return np.asarray(np.abs(one - two))
 
 
-def positions(batch: Batch) -> Floats:
-    return np.asarray(np.abs(batch.in_role @ batch.scorer.side).sum(axis=0))
+def _shared_one_tricks(field: Field) -> Tallies:
+    tricks = [
+        hero if (hero := player.one_tricks.get(role)) in field.heroes[role] else None
+        for player, role in field.entries
+    ]
+    return [[trick == hero for trick in tricks] for hero, n in Counter(tricks).items() if hero and n > 1]
 
 
-def form(batch: Batch) -> Floats:
-    return np.asarray(np.abs(batch.scorer.form[batch.rows] @ batch.scorer.side))
+def _beyond_the_first(totals: Floats, _sizes: Floats) -> Floats:
+    return np.asarray(np.maximum(totals - 1, 0).sum(axis=(0, 1)))
 
 
-FACTORS: dict[FactorName, Callable[[Batch], Floats]] = {
-    "role_matchup": role_matchup,
-    "team_gap": team_gap,
-    "total_gap": total_gap,
-    "spread": spread,
-    "one_tricks": one_tricks,
-    "flyer_hitscan": flyer_hitscan,
-    "wishes": wishes,
-    "role_preference": role_preference,
-    "repeat_teammates": repeat_teammates,
-    "positions": positions,
-    "form": form,
+def _flyers_and_hitscans(field: Field) -> Tallies:
+    tallies: Tallies = []
+    for kind in (field.problem.game.flyers, field.problem.game.hitscans):
+        in_role = {role: heroes.intersection(kind) for role, heroes in field.heroes.items()}
+        tallies.append([not in_role[role].isdisjoint(player.heroes) for player, role in field.entries])
+    return tallies if any(tallies[0]) else []
+
+
+def _unanswered_flyer(totals: Floats, _sizes: Floats) -> Floats:
+    flyers, hitscans = totals > 0
+    one, two = flyers & ~hitscans[::-1]
+    return np.asarray(one | two, dtype=float)
+
+
+def _wishes(field: Field) -> Tallies:
+    """Signed so that the teams' totals are 2 apart exactly when both play and the wish is broken."""
+    here = set(field.ids)
+    return [
+        [(player == a) + sign * (player == b) for player in field.ids]
+        for pairs, sign in ((field.problem.together, -1), (field.problem.apart, 1))
+        for a, b in pairs
+        if a in here and b in here
+    ]
+
+
+def _broken(totals: Floats, _sizes: Floats) -> Floats:
+    return np.asarray((np.abs(totals[:, 0] - totals[:, 1]) == 2).sum(axis=0, dtype=float))
+
+
+def _reluctance(field: Field) -> Tallies:
+    unwilling = len(field.problem.game.roles)
+    choices = [p.roles.index(role) if role in p.roles else unwilling for p, role in field.entries]
+    return [[choice if choice >= 2 else 0 for choice in choices]]
+
+
+def _sum(totals: Floats, _sizes: Floats) -> Floats:
+    return np.asarray(totals[0, 0] + totals[0, 1])
+
+
+def _last_teams(field: Field) -> Tallies:
+    return [[player in team for player in field.ids] for team in field.problem.last_teams]
+
+
+def _pairs(totals: Floats, _sizes: Floats) -> Floats:
+    return np.asarray((totals * (totals - 1)).sum(axis=(0, 1)) / 2)
+
+
+# Exact search drops line-ups factor by factor in this order, so the cheap and decisive come first.
+FACTORS: dict[FactorName, Factor] = {
+    "total_gap": Factor(_sr, _gaps, coarse=False),
+    "team_gap": Factor(_sr, _mean_gap, coarse=False),
+    "form": Factor(_form, _gaps),
+    "spread": Factor(_moments, _spread_gap, coarse=False),
+    "role_preference": Factor(_reluctance, _sum, grows=True),
+    "flyer_hitscan": Factor(_flyers_and_hitscans, _unanswered_flyer),
+    "wishes": Factor(_wishes, _broken, grows=True),
+    "one_tricks": Factor(_shared_one_tricks, _beyond_the_first, grows=True),
+    "repeat_teammates": Factor(_last_teams, _pairs, grows=True),
+    "positions": Factor(_heads_by_role, _gaps),
+    "role_matchup": Factor(_sr_and_heads_by_role, _role_gaps, coarse=False),
 }

@@ -36,24 +36,45 @@ def layouts(problem: Problem) -> list[tuple[Place, ...]]:
         return [tuple(Place(team, role) for team in (1, 2) for role in roles)]
     playing = min(max(len(problem.players), game.everyone_plays.fewest), game.everyone_plays.most)
     small, large = playing // 2, playing - playing // 2
-    turnout = Counter(role for player in problem.players for role in playable_roles(game, player))
-    reserved = [role for role, least in game.minimums.items() for _ in range(min(least, turnout[role] // 2))]
-    needs: list[str | None] = [*reserved[:small], *[None] * large]
     sizes = [(large, small)]
     if small != large and any(player.lock_team for player in problem.players):
         sizes.append((small, large))
-    return [tuple(Place(team, role) for team in (1, 2) for role in needs[: size[team - 1]]) for size in sizes]
+    return [(*_open_team(problem, 1, one, small), *_open_team(problem, 2, two, small)) for one, two in sizes]
+
+
+def _open_team(problem: Problem, team: int, size: int, most_reserved: int) -> list[Place]:
+    """Seats for anybody, after those kept for each position's minimum as far as turnout and locks allow."""
+    game = problem.game
+    roles: list[str | None] = []
+    room = size - sum(player.lock_team == team for player in problem.players)
+    for role, least in game.minimums.items():
+        locks = Counter(p.lock_team for p in problem.players if role in playable_roles(game, p))
+        wanted = min(least, locks.total() // 2, most_reserved - len(roles))
+        unlocked = max(0, min(wanted - locks[team], locks[None], room))
+        room -= unlocked
+        roles += [role] * min(wanted, locks[team] + unlocked)
+    return [Place(team, role) for role in [*roles, *[None] * size][:size]]
+
+
+def open_seats(problem: Problem, places: Sequence[Place]) -> list[tuple[int, ...]]:
+    """The seats open to each player."""
+    kinds = [(p.lock_team, frozenset(playable_roles(problem.game, p))) for p in problem.players]
+    open_to = {
+        (team, roles): tuple(
+            seat
+            for seat, place in enumerate(places)
+            if team in (None, place.team) and (place.role in roles if place.role else roles)
+        )
+        for team, roles in set(kinds)
+    }
+    return [open_to[kind] for kind in kinds]
 
 
 def may_sit(problem: Problem, places: Sequence[Place]) -> Mask:
     """A row for each player and a column for each place."""
     mask = np.zeros((len(problem.players), len(places)), dtype=bool)
-    for index, player in enumerate(problem.players):
-        roles = playable_roles(problem.game, player)
-        mask[index] = [
-            player.lock_team in (None, place.team) and (place.role in roles if place.role else bool(roles))
-            for place in places
-        ]
+    for index, seats in enumerate(open_seats(problem, places)):
+        mask[index, list(seats)] = True
     return mask
 
 
@@ -85,8 +106,12 @@ def fill(options: Sequence[Sequence[int]], order: Iterable[int], seats: int) -> 
         return False
 
     free = seats
+    # Seats that gave no room stay tried until somebody moves.
+    tried: set[int] = set()
     for player in order:
-        free -= make_room(player, set())
+        if make_room(player, tried):
+            free -= 1
+            tried.clear()
         if not free:
             break
     return sitting
@@ -100,4 +125,4 @@ def fill_by_turn(problem: Problem, places: Sequence[Place]) -> list[int]:
     """One seating that follows the rotation. It has an EMPTY seat only if every seating does."""
     turn = levels(problem.players)
     order = sorted(range(len(turn)), key=turn.__getitem__)
-    return fill(seat_options(may_sit(problem, places)), order, len(places))
+    return fill(open_seats(problem, places), order, len(places))

@@ -1,62 +1,47 @@
 """Simulated annealing, with all restarts advancing together as one batch."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
-from balancer.factors import Floats, Rows
-from balancer.problem import Problem
-from balancer.seating import Place, fill, levels, may_sit, seat_options
+from balancer.factors import Ints
+from balancer.search.space import Best
+from balancer.search.swaps import Swapper
 
+# The desktop app's published settings.
 RESTARTS = 20
 MOVES = 1000
 START_TEMPERATURE = 5.0
-# Across teams, twice across teams, with the bench, within a team.
-MOVE_MIX = (0.35, 0.05, 0.30, 0.30)
+
+POLISH_MOVES_PER_SEAT = 20
+# As a share of the score to beat, which suits any game's scale.
+POLISH_TEMPERATURE = 0.05
 
 
-def anneal(
-    problem: Problem, places: Sequence[Place], score: Callable[[Rows], Floats], rng: np.random.Generator
-) -> tuple[Rows, float]:
-    """The best line-up seen, and its score."""
-    seats, count = len(places), len(problem.players)
-    mask = may_sit(problem, places)
-    turn = np.array(levels(problem.players))
-    allowed = np.hstack([mask, np.ones((count, count - seats), dtype=bool)])
-    rows = np.array([_random_start(seat_options(mask), turn, seats, rng) for _ in range(RESTARTS)])
-    scores = score(rows[:, :seats])
-    best, best_score = rows[scores.argmin(), :seats].copy(), float(scores.min())
-    restart = np.arange(RESTARTS)
-    for step, swaps in enumerate(_random_moves(places, count, rng)):
+def anneal(best: Best) -> None:
+    swapper = Swapper(best.space)
+    _cool(best, swapper, swapper.random_rows(RESTARTS), MOVES, START_TEMPERATURE)
+
+
+def polish(best: Best) -> None:
+    """A shorter run for when exact search has no proof. Half the restarts begin from its best line-up."""
+    swapper = Swapper(best.space)
+    rows = swapper.random_rows(2 * RESTARTS)
+    if best.sides:
+        rows[:RESTARTS] = best.space.row_of(best.sides)
+    moves = min(POLISH_MOVES_PER_SEAT * swapper.seats, MOVES)
+    _cool(best, swapper, rows, moves, min(POLISH_TEMPERATURE * best.score, START_TEMPERATURE))
+
+
+def _cool(best: Best, swapper: Swapper, rows: Ints, moves: int, temperature: float) -> None:
+    scores = swapper.score(rows, best)
+    # Accepting a rise of up to T times an exponential draw is accepting it with probability exp(−Δ/T).
+    temperatures = np.linspace(temperature, 0, moves, endpoint=False)
+    allowances = temperatures[:, None] * best.space.rng.exponential(size=(moves, len(rows)))
+    for swaps, allowance in zip(swapper.random_moves(moves, len(rows)), allowances, strict=True):
+        if best.perfect:
+            return
         trial = rows.copy()
         for here, there in swaps:
-            a, b = trial[restart, here], trial[restart, there]
-            legal = allowed[a, there] & allowed[b, here] & ((there < seats) | (turn[a] == turn[b]))
-            trial[restart, here], trial[restart, there] = np.where(legal, b, a), np.where(legal, a, b)
-        tried = score(trial[:, :seats])
-        temperature = START_TEMPERATURE * (1 - step / MOVES)
-        accept = tried <= scores + temperature * rng.exponential(size=RESTARTS)
+            swapper.swap(trial, here, there)
+        tried = swapper.score(trial, best)
+        accept = tried <= scores + allowance
         rows[accept], scores[accept] = trial[accept], tried[accept]
-        if scores.min() < best_score:
-            best, best_score = rows[scores.argmin(), :seats].copy(), float(scores.min())
-    return best, best_score
-
-
-def _random_start(options: list[list[int]], turn: Rows, seats: int, rng: np.random.Generator) -> list[int]:
-    order = np.argsort(turn + rng.random(len(turn))).tolist()
-    sitting = fill([rng.permutation(choices).tolist() for choices in options], order, seats)
-    return sitting + [player for player in order if player not in sitting]
-
-
-def _random_moves(places: Sequence[Place], count: int, rng: np.random.Generator) -> Rows:
-    """Indexed by step, swap (two a move), end (two a swap) and restart. An unused swap is (0, 0)."""
-    seats = range(len(places))
-    across = [(a, b) for a in seats for b in seats if places[a].team < places[b].team]
-    bench = [(a, b) for a in seats for b in range(len(places), count)]
-    within = [(a, b) for a in seats for b in seats if places[a].team == places[b].team and a < b]
-    kind = rng.choice(4, size=(MOVES, RESTARTS), p=MOVE_MIX)
-    moves = np.zeros((MOVES, RESTARTS, 2, 2), dtype=np.intp)
-    for number, pairs in enumerate((across, across, bench or across, within or across)):
-        for swap in range(2 if number == 1 else 1):
-            moves[kind == number, swap] = rng.choice(pairs, size=int((kind == number).sum()))
-    return moves.transpose(0, 2, 3, 1)

@@ -1,0 +1,47 @@
+"""Costs that no line-up escapes, such as three players who all wish to be apart."""
+
+import numpy as np
+
+from balancer.factors import Floats
+from balancer.scoring import Term
+from balancer.search.space import Space
+
+MOST_NUMBERS = 100_000
+
+
+def floor_of(space: Space, term: Term) -> float:
+    """A lower bound on the term's cost: its least over every way to place the players whom it concerns.
+
+    Locks and the sizes of the teams and the bench are respected. Seats by role are not.
+    """
+    if not term.factor.coarse:
+        return 0.0
+    table = space.scorer.table[term.rows]
+    # A state is each team's totals and head count, and then the head count on the bench.
+    width = len(table) + 1
+    heads = [width - 1, 2 * width - 1, 2 * width]
+    room = [*space.sizes, len(space.players) - len(space.places)]
+    states = np.zeros((1, 2 * width + 1))
+    fingerprint = np.sqrt(np.arange(2, 2 * width + 3) + np.pi)
+    for index, player in enumerate(space.players):
+        entries = list(space.entries_of[index].values())
+        if not table[:, entries].any():
+            continue
+        steps = [] if space.certain[index] else [[0.0] * 2 * width + [1.0]]
+        for entry in entries:
+            own, other = [*table[:, entry], 1.0], [0.0] * width
+            steps += [[*own, *other, 0.0]] * (player.lock_team != 2)
+            steps += [[*other, *own, 0.0]] * (player.lock_team != 1)
+        states = (states[:, None] + np.array(steps)).reshape(-1, 2 * width + 1)
+        states = states[(states[:, heads] <= room).all(axis=1)]
+        states = _distinct(states.round(12), fingerprint)
+        if states.size > MOST_NUMBERS:
+            return 0.0
+    totals = states[:, :-1].reshape(-1, 2, width)[:, :, :-1].T
+    return float(term.cost(term.factor.amount(totals, space.scorer.sizes)).min())
+
+
+def _distinct(states: Floats, fingerprint: Floats) -> Floats:
+    """Quicker than numpy's `unique` by rows. Sorting by a fingerprint brings equal rows together."""
+    states = states[(states * fingerprint).sum(axis=1).argsort()]
+    return np.asarray(states[np.append(True, (states[1:] != states[:-1]).any(axis=1))])

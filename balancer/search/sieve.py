@@ -1,0 +1,118 @@
+"""What the exact searches share: a budget of work, a lower bound, and joins on a sorted gap.
+
+Both list line-ups in order of one factor, the lead, and stop where its cost alone, with the
+costs that no line-up can escape, reaches the best score found.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from math import inf
+
+import numpy as np
+
+from balancer.factors import Floats, Ints
+from balancer.game import FactorName
+from balancer.scoring import Term
+from balancer.search.floors import floor_of
+from balancer.search.space import TIE, Best, Sides
+
+# Work is counted in array elements handled, roughly a nanosecond or two each.
+BUDGET = 60_000_000
+# Most searches end before finding the floors would pay.
+FLOORS_AFTER = 1_000_000
+# Caps on the numbers in one table and on the line-ups in one batch, which bound memory.
+LARGEST_TABLE = 1_500_000
+LARGEST_BATCH = 8192
+
+
+class OutOfBudget(Exception):
+    """The search has done all the work that it may, and has no proof."""
+
+
+class Sieve:
+    def __init__(self, best: Best, lead: Term | None) -> None:
+        self.best, self.lead = best, lead
+        self.scorer = best.space.scorer
+        self.others = [term for term in self.scorer.terms.values() if term is not lead]
+        self.floors: dict[FactorName, float] = {}
+        self.work = 0
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > BUDGET:
+            raise OutOfBudget
+        if self.work > FLOORS_AFTER and not self.floors:
+            self.floors = {term.name: floor_of(self.best.space, term) for term in self.others}
+
+    def reach(self) -> float:
+        """A line-up can beat the best only if the lead's amount is below this."""
+        spare = self.best.score - sum(self.floors.values()) - TIE
+        if spare <= 0:
+            return 0.0
+        return self.lead.amount_costing(spare) if self.lead and spare < inf else inf
+
+    def batch(self, parts: int) -> int:
+        """How many line-ups to sift at once."""
+        widest = max((term.rows.stop - term.rows.start for term in self.others), default=1)
+        return max(1, min(LARGEST_BATCH, LARGEST_TABLE // (2 * parts * widest)))
+
+    def sift(self, table: Floats, groups: Ints, gaps: Floats, sides_of: Callable[[Ints], Sides]) -> None:
+        """Offer the best of these line-ups, dropping the rest as soon as they cost too much.
+
+        `table` has the totals of groups of teammates, and `groups` is indexed by part, team and line-up.
+        """
+        bounds = (self.lead.cost(gaps) if self.lead else gaps) + sum(self.floors.values())
+        for term in self.others:
+            (alive,) = (bounds < self.best.score - TIE).nonzero()
+            if not len(alive):
+                return
+            if len(alive) < 0.8 * len(bounds):
+                groups, bounds = groups.take(alive, axis=2), bounds[alive]
+            bounds += self._excess(term, table, groups)
+        if len(bounds):
+            self.best.offer(bounds, lambda index: sides_of(groups[:, :, index]))
+
+    def reaches(self, table: Floats, groups: Ints) -> Floats:
+        """As `reach`, for the ways to complete each of these partial line-ups."""
+        spare = np.full(groups.shape[2], min(self.best.score, 1e100) - sum(self.floors.values()) - TIE)
+        for term in self.others:
+            if term.factor.grows:
+                spare -= np.maximum(self._excess(term, table, groups), 0)
+        return self.lead.amount_costing(spare) if self.lead else np.where(spare > 0, inf, -inf)
+
+    def _excess(self, term: Term, table: Floats, groups: Ints) -> Floats:
+        """What the term costs beyond its floor."""
+        parts = table[term.rows].take(groups, axis=1)
+        self.work += parts.size + 10 * groups.shape[2] + 10_000
+        costs = term.cost(term.factor.amount(parts.sum(axis=1), self.scorer.sizes))
+        return costs - self.floors[term.name] if self.floors else costs
+
+
+class Lookup:
+    """Finds, among things sorted by a gap, those with a given key and a gap below a limit."""
+
+    def __init__(self, keys: Ints) -> None:
+        self._stride = len(keys) + 1
+        marks = np.sort(keys * self._stride + np.arange(len(keys)))
+        self._marks = marks
+        # The things, by key and then by gap.
+        self.order: Ints = marks % self._stride
+
+    def position(self, keys: Ints, ranks: Ints | int) -> Ints:
+        """Where in `order` each key's things pass this rank by gap."""
+        return self._marks.searchsorted(keys * self._stride + ranks)
+
+
+def ranges(starts: Ints, stops: Ints, batch: int) -> Iterator[tuple[Ints, Ints]]:
+    """Every (i, j) with starts[i] <= j < stops[i], about `batch` of them at a time."""
+    counts = stops - starts
+    ends = counts.cumsum()
+    total = int(ends[-1]) if len(ends) else 0
+    shifts = stops - ends
+    for low, high in pairwise([*range(0, total, batch), total]):
+        if high - low == total:
+            rows = np.arange(len(counts)).repeat(counts)
+        else:
+            first, last = ends.searchsorted([low, high - 1], side="right")
+            rows = np.arange(first, last + 1).repeat(np.diff(ends[first:last], prepend=low, append=high))
+        yield rows, np.arange(low, high) + shifts[rows]
