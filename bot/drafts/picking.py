@@ -1,0 +1,99 @@
+"""What captains do: volunteer, pick, and run out of time."""
+
+from dataclasses import dataclass
+
+from balancer.draft.completion import Pick
+from balancer.draft.reasons import objection
+from balancer.text import listing
+from bot import timers
+from bot.db.tables.matches import MatchRow
+from bot.drafts.state import Clicker, DraftState, How
+from bot.drafts.store import Change, load_draft, require_draft
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild
+from bot.matches.state import Status
+
+
+@dataclass(frozen=True)
+class Question:
+    """A pick that wasn't made: the player has several legal roles or, with a reason, none."""
+
+    state: DraftState
+    roles: tuple[str, ...]
+    reason: str | None = None
+
+
+def describe(state: DraftState, pick: Pick) -> str:
+    role = f" as {pick.role}" if state.draft.problem.game.has_roles else ""
+    return f"{state.name(pick.player_id)}{role}"
+
+
+async def pick(
+    guild: Guild, match_id: int, revision: int, who: Clicker, team: int, player_id: int, role: str | None
+) -> Change | Question:
+    async with guild.write() as tx:
+        stored = await require_draft(tx, match_id, revision)
+        state, draft = stored.state, stored.state.draft
+        _require_turn(state, who, team)
+        state.require_here(player_id)
+        if draft.pick_of(player_id):
+            raise UserError(f"{state.name(player_id)} is already in a team. Pick someone else.")
+        legal = [p for p in draft.options(team) if p.player_id == player_id and role in (None, p.role)]
+        if not legal:
+            return Question(state, draft.open_roles(team), _refusal(state, team, player_id, role))
+        if len(legal) > 1:
+            return Question(state, tuple(option.role for option in legal))
+        after = state.seating(How.CHOSEN, legal[0]).with_only_choices()
+        return await stored.save(after, f"Picked {describe(state, legal[0])} for Team {team}.")
+
+
+def _require_turn(state: DraftState, who: Clicker, team: int) -> None:
+    own, turn = state.teams_led_by(who), state.draft.turn
+    if not own:
+        raise UserError("Only the captains and hosts can pick.")
+    if turn and turn not in own:
+        raise UserError(f"It is Team {turn}'s turn. Wait for their pick.")
+    if turn != team:
+        raise UserError("The turn changed just before your click. Look at the panel and try again.")
+
+
+def _refusal(state: DraftState, team: int, player_id: int, role: str | None) -> str:
+    draft, player = state.draft, state.draft.player(player_id)
+    roles = [own for own in ([role] if role else player.roles) if own in draft.open_roles(team)]
+    if roles and (reason := objection(draft, Pick(player_id, team, roles[0]))):
+        return reason
+    plays = listing(player.roles) or "no role yet"
+    needs = listing(draft.open_roles(team))
+    return f"{player.name} fits no open seat: they play {plays}, and Team {team} needs {needs}."
+
+
+async def volunteer(guild: Guild, match_id: int, actor: Actor) -> Change:
+    """Take the place of a default captain. The other, if also a default, is matched to the volunteer."""
+    async with guild.write() as tx:
+        stored = await require_draft(tx, match_id)
+        state = stored.state
+        me = next((p.id for p in state.draft.problem.players if state.account(p.id) == actor.user_id), None)
+        if me is None:
+            raise UserError("Only a player in this draft can be captain. Press Join for the next one.")
+        teams = state.teams_for_volunteers
+        own = state.draft.pick_of(me)
+        if not teams or (own and own.team not in teams):
+            raise UserError("The captains are settled. A host can replace one under Manage.")
+        cleared = state.without(*(state.captains[team] for team in teams))
+        for team in [own.team] if own else teams:
+            if any(option.player_id == me for option in cleared.draft.options(team)):
+                return await stored.save(cleared.with_captains({team: me}), f"You captain Team {team}.")
+        raise UserError("The rotation and the open roles leave you no seat as captain in this match.")
+
+
+async def time_out(guild: Guild, timer: timers.Timer) -> Change | None:
+    async with guild.write() as tx:
+        match = await tx.get(MatchRow, timer.subject_id)
+        if not await timers.consume(tx, timer) or match is None or match.status != Status.DRAFTING:
+            return None
+        stored = await load_draft(tx, match)
+        state, stored.row.due_at = stored.state, None
+        # With no legal pick the timer just goes round again, as someone may yet join.
+        if state.snapshot.night.options.pick_seconds and (choice := state.draft.strongest_pick()):
+            state = state.seating(How.TIMER, choice).with_only_choices()
+        return await stored.save(state, "Time ran out.")

@@ -1,0 +1,117 @@
+"""A draft as it stands, and the changes that people make to it. All of it is pure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from balancer.draft.captains import with_captains
+from balancer.draft.completion import TEAMS, Pick
+from balancer.draft.rules import Draft
+from bot.errors import UserError
+from bot.guilds.scope import Actor
+from bot.matches.teams import MatchRef, Snapshot
+
+
+class How(StrEnum):
+    DEFAULT_CAPTAIN = "default"
+    CHOSEN = "chosen"
+    FORCED = "forced"
+    TIMER = "timer"
+    ONLY_CHOICE = "only"
+    FILLED = "filled"
+
+
+@dataclass(frozen=True)
+class Mark:
+    step: int
+    how: How
+
+
+@dataclass(frozen=True)
+class Clicker:
+    actor: Actor
+    is_host: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class DraftState:
+    match: MatchRef
+    revision: int
+    snapshot: Snapshot
+    draft: Draft
+    # By player id. A mark means nothing once its player has left their seat.
+    marks: Mapping[int, Mark]
+    # Player ids by team.
+    captains: Mapping[int, int]
+    # Those who arrived after the draft began.
+    late: frozenset[int]
+    due_at: datetime | None
+
+    def name(self, player_id: int) -> str:
+        return self.draft.player(player_id).name
+
+    def account(self, player_id: int) -> int | None:
+        return self.snapshot.night.attendees[player_id].player.discord_id
+
+    def teams_led_by(self, who: Clicker) -> list[int]:
+        own = {team for team, captain in self.captains.items() if self.account(captain) == who.actor.user_id}
+        return [team for team in TEAMS if who.is_host or team in own]
+
+    def require_here(self, player_id: int) -> None:
+        if player_id not in self.draft.completer.index:
+            raise UserError("That player has left or is AFK. Choose someone else.")
+
+    def require_seated(self, player_id: int) -> Pick:
+        self.require_here(player_id)
+        if pick := self.draft.pick_of(player_id):
+            return pick
+        raise UserError(f"{self.name(player_id)} is in the pool, not in a team.")
+
+    @property
+    def last_picks(self) -> list[Pick]:
+        """What Undo takes back: the latest pick, with any that followed from it."""
+        picks = [pick for pick in self.draft.picks if pick.player_id not in self.captains.values()]
+        step = max((self.marks[pick.player_id].step for pick in picks), default=0)
+        return [pick for pick in picks if step and self.marks[pick.player_id].step == step]
+
+    @property
+    def teams_for_volunteers(self) -> list[int]:
+        """Those whose captain nobody chose, until the first pick."""
+        if len(self.draft.picks) > len(self.captains):
+            return []
+        return [team for team, i in sorted(self.captains.items()) if self.marks[i].how is How.DEFAULT_CAPTAIN]
+
+    def seating(self, how: How, *picks: Pick, step: int | None = None) -> "DraftState":
+        step = self._last_step + 1 if step is None else step
+        marks = {**self.marks, **{pick.player_id: Mark(step, how) for pick in picks}}
+        return replace(self, draft=self.draft.after(*picks), marks=marks)
+
+    def without(self, *player_ids: int) -> "DraftState":
+        return replace(self, draft=self.draft.without(*player_ids))
+
+    def with_only_choices(self) -> "DraftState":
+        """Make the picks that need no decision, as part of the latest step."""
+        state, step = self, max(self._last_step, 1)
+        while pick := state.draft.only_pick():
+            state = state.seating(How.ONLY_CHOICE, pick, step=step)
+        return state
+
+    def with_captains(self, named: Mapping[int, int] | None = None) -> "DraftState":
+        """Give every team a captain: the one it has, its earliest pick, one named, or the default."""
+        named = named or {}
+        state = self
+        for pick in with_captains(self.draft, named).picks[len(self.draft.picks) :]:
+            chosen = How.CHOSEN if state.draft.allows(pick) else How.FORCED
+            state = state.seating(chosen if pick.team in named else How.DEFAULT_CAPTAIN, pick, step=0)
+        members = {team: [pick.player_id for pick in state.draft.team(team)] for team in TEAMS}
+        captains = {
+            team: self.captains[team] if self.captains.get(team) in own else own[0]
+            for team, own in members.items()
+            if own
+        }
+        return replace(state, captains=captains)
+
+    @property
+    def _last_step(self) -> int:
+        return max((self.marks[pick.player_id].step for pick in self.draft.picks), default=0)

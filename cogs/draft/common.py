@@ -1,0 +1,82 @@
+"""What the draft's handlers share."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import discord
+
+from balancer import Player
+from balancer.game import Game
+from bot.drafts.state import Clicker, DraftState
+from bot.drafts.store import Change
+from bot.errors import UserError
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, Control
+from cogs.ui.screen import Item
+
+PER_SELECT = 25
+Value = TypeVar("Value")
+
+
+async def clicker(ctx: Context) -> Clicker:
+    return Clicker(ctx.actor, await ctx.may(Access.HOST))
+
+
+async def show(ctx: Context, change: Change) -> None:
+    """A finished draft's teams are posted anew, as an edit would notify nobody."""
+    if change.finished:
+        await ctx.post(change.match)
+        await ctx.redraw_all()
+    else:
+        ctx.redraw(change.match)
+
+
+def clicked_in_private(ctx: Context) -> bool:
+    message = ctx.interaction.message
+    return bool(message and message.flags.ephemeral)
+
+
+def chosen_id(ctx: Context) -> int:
+    if not ctx.ids:
+        raise UserError("Choose a player.")
+    return ctx.ids[0]
+
+
+def rows_of(items: Sequence[Value], size: int) -> list[Sequence[Value]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def selects(
+    control: Callable[[int], Control], prompt: str, options: Sequence[discord.SelectOption]
+) -> list[Sequence[Item]]:
+    """A row for each 25 options. Where there are several, each says which names it holds."""
+    parts = rows_of(options, PER_SELECT)
+    return [
+        [control(n).select(prompt + f": {part[0].label} to {part[-1].label}" * (len(parts) > 1), part)]
+        for n, part in enumerate(parts)
+    ]
+
+
+def by_name(players: Sequence[Player]) -> list[Player]:
+    return sorted(players, key=lambda player: player.name.casefold())
+
+
+def own_roles(game: Game, player: Player) -> tuple[str, ...]:
+    return player.roles[:1] if game.everyone_plays else player.roles
+
+
+def rank(state: DraftState, player_id: int, role: str) -> str:
+    """The named rank or, on a scale of plain numbers, the skill that the teams are measured in."""
+    skill = state.snapshot.skills[player_id]
+    label = skill.labels[role]
+    return label if any(c.isalpha() for c in label) else state.draft.problem.game.number(skill.sr[role])
+
+
+def summary(state: DraftState, player: Player, *, ranks: bool) -> str:
+    """A player's roles and ranks, in plain words for a select."""
+    game = state.draft.problem.game
+    parts = (
+        " ".join([role] * game.has_roles + [rank(state, player.id, role)] * ranks)
+        for role in own_roles(game, player)
+    )
+    return " · ".join(parts) if player.roles else "No role yet"

@@ -1,0 +1,133 @@
+"""Picking: by button, by select, or by the timer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from discord import ButtonStyle
+
+from bot.drafts import picking
+from bot.drafts.picking import Question
+from bot.drafts.state import DraftState
+from bot.drafts.store import PICK_TIMER, read_draft
+from bot.guilds.scope import Guild
+from bot.timers import Timer
+from cogs.draft import manage
+from cogs.draft.common import (
+    PER_SELECT,
+    by_name,
+    chosen_id,
+    clicked_in_private,
+    clicker,
+    rank,
+    rows_of,
+    selects,
+    show,
+    summary,
+)
+from cogs.ui.common import pager
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, action, choice, on_timer
+from cogs.ui.screen import Item, Screen
+from cogs.ui.text import clip, plain
+
+if TYPE_CHECKING:
+    from cogs.client import PugBot
+
+# A message has five rows, and the panel keeps two for its other controls.
+_ROWS = 3
+_PER_ROW = 3
+PAGE = _ROWS * PER_SELECT
+
+
+def pick_controls(state: DraftState, page: int = 0) -> list[Sequence[Item]]:
+    """A button for each player in a small pool, and selects for a larger one."""
+    draft, team = state.draft, state.draft.turn
+    if team is None:
+        return []
+    legal = {option.player_id for option in draft.options(team)}
+    pool, turn = by_name(draft.pool), (state.match.id, state.revision, team)
+    if len(pool) <= _ROWS * _PER_ROW:
+        styles = {True: ButtonStyle.primary, False: ButtonStyle.secondary}
+        return rows_of(
+            [pick(*turn, p.id, "").button(clip(p.name, 20), styles[p.id in legal]) for p in pool], _PER_ROW
+        )
+    ranks = not state.snapshot.night.config.hide_ratings
+    options = [
+        choice(p.name, p.id, "🚫 " * (p.id not in legal) + summary(state, p, ranks=ranks))
+        for p in pool[page * PAGE : (page + 1) * PAGE]
+    ]
+    return selects(lambda part: pick_chosen(*turn, part), f"Pick for Team {team}", options)
+
+
+@action("draft.pick", Access.EVERYONE)
+async def pick(ctx: Context, match_id: int, revision: int, team: int, player_id: int, role: str) -> None:
+    who = await clicker(ctx)
+    result = await picking.pick(ctx.guild, match_id, revision, who, team, player_id, role or None)
+    if isinstance(result, Question):
+        screen = await _ask(ctx, result, team, player_id)
+        await (ctx.update if clicked_in_private(ctx) else ctx.reply)(screen)
+        return
+    await show(ctx, result)
+    if clicked_in_private(ctx):
+        await ctx.update(result.text)
+    if who.is_host:
+        await ctx.log(result.text)
+
+
+@action("draft.choose", Access.EVERYONE)
+async def pick_chosen(ctx: Context, match_id: int, revision: int, team: int, part: int) -> None:
+    await pick.callback(ctx, match_id, revision, team, chosen_id(ctx), "")
+
+
+async def _ask(ctx: Context, question: Question, team: int, player_id: int) -> Screen:
+    state = question.state
+    game, player = state.draft.problem.game, state.draft.player(player_id)
+    if question.reason is None:
+        ranks = await ctx.sees_ratings()
+        buttons = [
+            pick(state.match.id, state.revision, team, player_id, role).button(
+                role + f" · {rank(state, player_id, role)}" * ranks, ButtonStyle.primary
+            )
+            for role in question.roles
+        ]
+        return Screen(
+            plain(f"Which role does {player.name} play for Team {team}?"), rows=rows_of(buttons, _PER_ROW)
+        )
+    if not await ctx.may(Access.HOST):
+        return Screen(plain(f"{question.reason} Pick someone else, or ask a host to force it."))
+    buttons = [
+        manage.force(state.match.id, player_id, team, role).button(
+            "Force" + f" as {role}" * game.has_roles if role in player.roles else f"{role}, off-role",
+            ButtonStyle.danger,
+        )
+        for role in question.roles
+    ]
+    return Screen(
+        plain(f"{question.reason} Pick someone else, or force it."), rows=rows_of(buttons, _PER_ROW)
+    )
+
+
+@action("draft.more", Access.EVERYONE)
+async def more(ctx: Context, match_id: int, page: int) -> None:
+    """The part of a very large pool that the panel's selects can't hold."""
+    state = await read_draft(ctx.guild, match_id)
+    pages = max(-(-len(state.draft.pool) // PAGE), 1)
+    page = min(max(page, 0), pages - 1)
+    rows = [*pick_controls(state, page), pager(lambda to: more(match_id, to), page, pages)]
+    await (ctx.update if clicked_in_private(ctx) else ctx.reply)(Screen("The pool, by name.", rows=rows))
+
+
+@action("draft.volunteer", Access.EVERYONE)
+async def volunteer(ctx: Context, match_id: int) -> None:
+    change = await picking.volunteer(ctx.guild, match_id, ctx.actor)
+    await show(ctx, change)
+    await ctx.reply(change.text)
+
+
+@on_timer(PICK_TIMER)
+async def time_ran_out(bot: "PugBot", guild: Guild, timer: Timer) -> None:
+    if change := await picking.time_out(guild, timer):
+        if change.finished:
+            await bot.panels.post(guild, change.match)
+        else:
+            bot.panels.redraw(guild, change.match)

@@ -1,0 +1,68 @@
+"""Starting a draft."""
+
+from discord import ButtonStyle
+
+from balancer.draft.rules import Order
+from bot.drafts import lifecycle
+from cogs.ui.common import dismiss
+from cogs.ui.context import Context
+from cogs.ui.handlers import SEARCHES, Access, Option, action, command
+from cogs.ui.options import lobby_names
+
+_ORDERS: dict[str, Order] = {"snake": "snake", "alternating": "alternating"}
+
+
+@action("draft.start", Access.HOST, limit=SEARCHES)
+async def start(ctx: Context, lobby_id: int) -> None:
+    if text := await _start(ctx, lobby_id, {}, ""):
+        await ctx.log(text)
+
+
+@command(
+    "draft",
+    "Let two captains pick the teams",
+    Access.HOST,
+    limit=SEARCHES,
+    captain1=Option("Team 1's captain, who picks first", lobby_names),
+    captain2=Option("Team 2's captain", lobby_names),
+    order=Option(
+        "The order of picks",
+        choices=[("Snake: 1, 2, 2, 1", "snake"), ("Alternating: 1, 2, 1, 2", "alternating")],
+    ),
+)
+async def draft_command(
+    ctx: Context, captain1: str | None = None, captain2: str | None = None, order: str | None = None
+) -> None:
+    lobby_id = await ctx.lobby_id()
+    names = {team: name for team, name in ((1, captain1), (2, captain2)) if name}
+    if text := await _start(
+        ctx, lobby_id, await lifecycle.find_captains(ctx.guild, lobby_id, names), order or ""
+    ):
+        await ctx.done(text)
+
+
+@action("draft.anyway", Access.HOST, limit=SEARCHES)
+async def start_anyway(ctx: Context, lobby_id: int, captain1: int, captain2: int, order: str) -> None:
+    captains = {team: player_id for team, player_id in ((1, captain1), (2, captain2)) if player_id}
+    if text := await _start(ctx, lobby_id, captains, order, despite_roles=True):
+        await ctx.done(text)
+
+
+async def _start(
+    ctx: Context, lobby_id: int, captains: dict[int, int], order: str, *, despite_roles: bool = False
+) -> str | None:
+    try:
+        change = await lifecycle.start(
+            ctx.guild, lobby_id, captains, _ORDERS.get(order), despite_roles=despite_roles
+        )
+    except lifecycle.RolesShort as short:
+        anyway = start_anyway(lobby_id, captains.get(1, 0), captains.get(2, 0), order)
+        await ctx.confirm(
+            f"{short} You can draft anyway, and seat someone off-role.",
+            anyway.button("Draft anyway", ButtonStyle.primary),
+            dismiss().button("Not now"),
+        )
+        return None
+    await ctx.post(change.match)
+    await ctx.redraw_all()
+    return change.text
