@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from statistics import fmean
-
-from sqlalchemy import select, update
 
 from balancer import Problem
 from balancer.game import Game
+from balancer.ratings import Entrant
 from bot.db.tables.matches import MatchRow, SeatRow
-from bot.db.tables.ratings import CheckpointRow
-from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
 from bot.lobbies.options import Basis
 from bot.roster.player import Profile
+from bot.stats import ratings
+from bot.stats.community import community_of, load_community
+from bot.stats.replay import Entrants, ranks_by_role
 
 UNRANKED = "Unranked"
 
@@ -27,11 +26,15 @@ class Skill:
     # The declared rank as skill; None where there is none.
     declared: Mapping[str, float | None]
     # What a role without a rank counts for.
-    community_mean: float | None = None
+    community_mean: float = 0
     modifier: float
     streak_help: float = 0
     sr: Mapping[str, float]
+    # Recent results, on the same scale as skill.
     form: float = 0
+
+    def entrant(self, game: Game, player_id: int) -> Entrant:
+        return Entrant(player_id, ranks_by_role(game, self.declared), self.community_mean)
 
 
 Skills = Mapping[int, Skill]
@@ -56,31 +59,30 @@ def declared_skill(
 
 def mean_skill(game: Game, profiles: Iterable[Profile]) -> float:
     """What a player with no rank counts for: the mean of those who have one."""
-    means = []
-    for profile in profiles:
-        ranks = [game.rank_in(role, profile.ranks) for role in profile.roles_in(game) or game.role_names]
-        if known := [game.skill(rank[1]) for rank in ranks if rank]:
-            means.append(fmean(known))
-    return fmean(means) if means else game.skill(game.default_rank)
+    return community_of(game, ((profile.roles, profile.ranks) for profile in profiles)).mean
 
 
 async def load_skills(tx: Tx, night: Night, basis: Basis) -> dict[int, Skill]:
     """The skill of everyone in the lobby, AFK or not."""
     game = night.game
-    profiles = {i: attendee.player.profile(game) for i, attendee in night.attendees.items()}
-    fallback = game.skill(game.default_rank)
-    if any(not game.rank_in(role, p.ranks) for p in profiles.values() for role in game.role_names):
-        stored = await tx.all(
-            select(PlayerRow.profiles).where(
-                PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None)
-            )
-        )
-        fallback = mean_skill(game, (Profile.model_validate(p.get(game.family, {})) for p in stored))
+    community, learned = await load_community(tx, game), await ratings.load_ratings(tx, game)
     skills = {}
     for i, attendee in night.attendees.items():
-        modifier = profiles[i].modifier if attendee.modifier is None else attendee.modifier
+        profile = attendee.player.profile(game)
+        modifier = profile.modifier if attendee.modifier is None else attendee.modifier
         streak_help = game.help_after(night.standing(i).losses_in_a_row)
-        skills[i] = declared_skill(game, profiles[i], fallback, modifier, streak_help)
+        skills[i] = declared_skill(game, profile, community.mean, modifier, streak_help)
+    ids = list(skills)
+    estimates = learned.estimates([skills[i].entrant(game, i) for i in ids])
+    for i, estimate, performance, form in zip(
+        ids, estimates, learned.performance(ids), learned.form(ids), strict=True
+    ):
+        skill = replace(skills[i], form=community.at(form))
+        if basis != "rank":
+            own = (community.at(performance),) * len(game.roles) if basis == "performance" else estimate.skill
+            sr = (value + skill.modifier - skill.streak_help for value in own)
+            skill = replace(skill, sr=dict(zip(game.role_names, sr, strict=True)))
+        skills[i] = skill
     return skills
 
 
@@ -91,18 +93,28 @@ def with_skills(problem: Problem, skills: Skills) -> Problem:
     )
 
 
-async def teams_changed(tx: Tx, match: MatchRow, seats: Iterable[SeatRow]) -> None:
-    """Call after any change of seats: older buttons go stale, and what was said of the teams lapses."""
-    match.revision += 1
+async def teams_changed(tx: Tx, match: MatchRow, seats: Iterable[SeatRow], *, drop_in: bool = False) -> None:
+    """Call after any change of seats: older buttons go stale, and what was said of the teams lapses.
+
+    A `drop_in` is someone joining or leaving a running match, which leaves buttons and votes standing.
+    """
+    seats = list(seats)
     match.optimal, match.worse_by = False, None
-    for seat in seats:
-        seat.vote = None
+    match.win_chance = await _win_chance(tx, match, seats)
+    if not drop_in:
+        match.revision += 1
+        for seat in seats:
+            seat.vote = None
+
+
+async def _win_chance(tx: Tx, match: MatchRow, seats: list[SeatRow]) -> float | None:
+    """From the learned ratings, whatever the teams were balanced on, and without the losing-streak help."""
+    game = await tx.game(match.game_id)
+    teams = Entrants(game).playing(seats)
+    learned = await ratings.load_ratings_if_quick(tx, game) if all(teams) else None
+    return learned.win_chance(teams) if learned else None
 
 
 async def history_changed(tx: Tx) -> None:
     """Call after rewriting finished matches or their seats. The ratings are then learned afresh."""
-    await tx.session.execute(
-        update(CheckpointRow)
-        .where(CheckpointRow.guild_id == tx.guild_id)
-        .values(stale=True, version=CheckpointRow.version + 1)
-    )
+    await ratings.forget_all(tx)

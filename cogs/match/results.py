@@ -1,84 +1,67 @@
-"""Reporting a result, the result panel, and Undo."""
+"""Reporting a result and its score, and the result panel."""
 
 import discord
 from discord import ButtonStyle
 
 from bot.guilds.scope import Guild
 from bot.matches import results
-from bot.matches.state import DRAW, Status
+from bot.matches.score import Score, describe, parse_score
+from bot.matches.state import Status
 from bot.matches.view import MatchView
-from cogs.match import teams
+from cogs.draft.start import start as start_draft
+from cogs.match import corrections, teams
+from cogs.match.voice import move_back_button
 from cogs.ui.context import Context
-from cogs.ui.handlers import Access, Option, action, command, paints
-from cogs.ui.options import TEAMS
-from cogs.ui.screen import GOOD, MUTED, Screen
-from cogs.ui.text import fit, name, team_title
-
-
-def verdict(winner: int | None) -> str:
-    return "a draw" if winner == DRAW else f"Team {winner} won"
+from cogs.ui.handlers import Access, action, command, paints
+from cogs.ui.screen import GOOD, MUTED, Item, Screen
+from cogs.ui.text import fit, name, plain, team_title
 
 
 @action("result.win", Access.HOST)
 async def win(ctx: Context, match_id: int, revision: int, winner: int) -> None:
-    await ctx.log(await _record(ctx, match_id, revision, winner))
+    await ctx.log(await _record(ctx, match_id, revision, winner, None))
 
 
 @command(
-    "win",
-    "Record the open match's result",
-    Access.HOST,
-    team=Option("Who won", choices=[*TEAMS, ("Draw", DRAW)]),
+    "win", "Record the open match's result", Access.HOST, team=corrections.WINNER, score=corrections.SCORE
 )
-async def win_command(ctx: Context, team: int) -> None:
-    await ctx.done(await _record(ctx, await ctx.match_id(), None, team))
+async def win_command(ctx: Context, team: int, score: str | None = None) -> None:
+    await ctx.done(await _record(ctx, await ctx.match_id(), None, team, parse_score(score)))
 
 
-async def _record(ctx: Context, match_id: int, revision: int | None, winner: int) -> str:
-    match = await results.record(ctx.guild, match_id, revision, winner, ctx.actor)
+async def _record(ctx: Context, match_id: int, revision: int | None, winner: int, score: Score | None) -> str:
+    match = await results.record(ctx.guild, match_id, revision, winner, ctx.actor, score)
     ctx.redraw(match)
     await ctx.redraw_all()
-    return f"Recorded match {match.number}: {verdict(winner)}."
-
-
-@action("result.undo", Access.HOST)
-async def undo(ctx: Context, match_id: int, revision: int) -> None:
-    await _undo(ctx, match_id, revision)
-
-
-@command("undo", "Take back the last result", Access.HOST)
-async def undo_command(ctx: Context) -> None:
-    await _undo(ctx, await results.last_result(ctx.guild, ctx.channel_id), None)
-
-
-async def _undo(ctx: Context, match_id: int, revision: int | None) -> None:
-    undone = await results.undo(ctx.guild, match_id, revision)
-    ctx.redraw(undone.match)
-    await ctx.redraw_all()
-    then = (
-        "It is open again."
-        if undone.reopened
-        else "The night has moved on, so it is void; /match correct gives it a result."
-    )
-    await ctx.done(f"Took back the result of match {undone.match.number}. {then}")
+    return f"Recorded match {match.number}: {describe(winner, score)}."
 
 
 @paints(Status.FINISHED, Status.VOIDED)
 async def result_panel(guild: Guild, match: MatchView) -> Screen:
     void = match.status is Status.VOIDED
     embed = discord.Embed(
-        title=f"Match {match.number} · {'void' if void else verdict(match.winner)}",
+        title=f"Match {match.number} · {'void' if void else describe(match.winner, match.score)}",
+        description=f"🗺️ {plain(match.map_name)}" if match.map_name else None,
         colour=MUTED if void else GOOD,
     )
     for number in (1, 2):
         trophy = " 🏆" * (not void and match.winner == number)
         players = [name(seat.name, 16) for seat in match.seats if seat.team == number and seat.credited]
         embed.add_field(name=team_title(number) + trophy, value=fit(players, separator=", ") or "—")
-    controls = (
-        []
-        if match.night.closed
-        else [teams.balance(match.night.lobby_id).button("Balance next", ButtonStyle.primary)]
+    if void:
+        embed.set_footer(text="It counts for nothing. /match correct gives it a result again.")
+        return Screen(embed=embed, rows=[_next_match(match)])
+    undo = corrections.undo(match.id, match.revision).button("Undo")
+    return Screen(
+        embed=embed,
+        rows=[[*_next_match(match), undo], [corrections.score_select(match)], move_back_button(match)],
     )
-    if not void:
-        controls.append(undo(match.id, match.revision).button("Undo"))
-    return Screen(embed=embed, rows=[controls])
+
+
+def _next_match(match: MatchView) -> list[Item]:
+    if match.night.closed:
+        return []
+    return [
+        teams.balance(match.night.lobby_id).button("Balance next", ButtonStyle.primary),
+        start_draft(match.night.lobby_id).button("Draft next"),
+    ]

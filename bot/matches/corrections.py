@@ -1,0 +1,130 @@
+"""Changing a recorded result. Everything else is a fold over the log, so only the log is changed."""
+
+from dataclasses import dataclass
+
+from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.matches import MatchRow
+from bot.db.tables.ratings import CorrectionRow
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild, Tx
+from bot.lobbies.night import load_night
+from bot.matches.score import Score, check_result, describe, score_of
+from bot.matches.state import Status, refusal
+from bot.matches.store import move_to, require_match, seats_of
+from bot.matches.teams import MatchRef
+from bot.stats import ratings
+
+VOID, REOPENED = "void", "open again"
+
+
+@dataclass(frozen=True)
+class Change:
+    match: MatchRef
+    was: str
+    became: str
+
+
+async def set_score(guild: Guild, match_id: int, revision: int, score: Score | None, actor: Actor) -> Change:
+    """Give a result its score, either way round, or take the score away."""
+    async with guild.write() as tx:
+        match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
+        assert match.winner is not None
+        was, first = _in_words(match), score_of(match) is None
+        match.score_one, match.score_two = check_result(match.winner, score) or (None, None)
+        match.revision += 1
+        change = await _changed(tx, match, was, _in_words(match), None if first else actor)
+    await ratings.refresh(guild)
+    return change
+
+
+async def correct(guild: Guild, number: int, winner: int, score: Score | None, actor: Actor) -> Change:
+    """Give a finished or void match this result. Its score stays only if its winner does."""
+    async with guild.write() as tx:
+        match = await _past_match(tx, number)
+        was = _in_words(match)
+        kept = score_of(match) if winner == match.winner else None
+        match.score_one, match.score_two = check_result(winner, score or kept) or (None, None)
+        match.winner = winner
+        match.revision += 1
+        if match.status == Status.VOIDED:
+            await move_to(tx, match, Status.FINISHED)
+        if was == _in_words(match):
+            raise UserError(f"Match {number} already has that result: {was}.")
+        change = await _changed(tx, match, was, _in_words(match), actor)
+    await ratings.refresh(guild)
+    return change
+
+
+async def void(guild: Guild, number: int, actor: Actor) -> Change:
+    async with guild.write() as tx:
+        match = await _past_match(tx, number)
+        was = _in_words(match)
+        await move_to(tx, match, Status.VOIDED)
+        change = await _changed(tx, match, was, VOID, actor)
+    await ratings.refresh(guild)
+    return change
+
+
+async def undo(guild: Guild, match_id: int, revision: int | None, actor: Actor) -> Change:
+    """Open the match again or, where the night has moved on, void it."""
+    async with guild.write() as tx:
+        match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
+        was, reopened = _in_words(match), await _can_reopen(tx, match)
+        for seat in await move_to(tx, match, Status.READY if reopened else Status.VOIDED):
+            seat.vote = None
+        change = await _changed(tx, match, was, REOPENED if reopened else VOID, actor)
+        if reopened:
+            match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
+    await ratings.refresh(guild)
+    return change
+
+
+async def last_result(guild: Guild, channel_id: int) -> int:
+    """The id of the latest finished match in this channel or, with none here, in the guild."""
+    async with guild.read() as tx:
+        finished = tx.select(MatchRow, MatchRow.status == Status.FINISHED).join(LobbyRow)
+        here_first = (
+            (LobbyRow.channel_id == channel_id).desc(),
+            MatchRow.finished_at.desc(),
+            MatchRow.number.desc(),
+        )
+        if match := await tx.first(finished.order_by(*here_first)):
+            return match.id
+    raise UserError("There is no result to take back.")
+
+
+async def _can_reopen(tx: Tx, match: MatchRow) -> bool:
+    night = await load_night(tx, await tx.session.get_one(LobbyRow, match.lobby_id))
+    seats = [seat for seat in await seats_of(tx, match) if seat.seated and not seat.player.is_bot]
+    attendees = [night.attendees.get(seat.player_id) for seat in seats]
+    return (
+        not night.closed
+        and night.match is None
+        and night.game.id == match.game_id
+        and [played.number for played in night.own_history[-1:]] == [match.number]
+        and all(seat.role in night.game.role_names for seat in seats)
+        and all(attendee and not attendee.elsewhere for attendee in attendees)
+    )
+
+
+async def _past_match(tx: Tx, number: int) -> MatchRow:
+    match = await tx.first(tx.select(MatchRow, MatchRow.number == number)) if 0 < number < 2**63 else None
+    if match is None:
+        raise UserError(f"There is no match {number} in this server. /history lists them.")
+    if match.status not in (Status.FINISHED, Status.VOIDED):
+        raise refusal(match.number, match.status)
+    return match
+
+
+def _in_words(match: MatchRow) -> str:
+    return VOID if match.status == Status.VOIDED else describe(match.winner, score_of(match))
+
+
+async def _changed(tx: Tx, match: MatchRow, was: str, became: str, actor: Actor | None) -> Change:
+    """With no actor, the change completes a result and isn't a correction."""
+    if actor and was != became:
+        tx.add(
+            CorrectionRow(match_id=match.id, user_id=actor.user_id, made_at=tx.now, was=was, became=became)
+        )
+    await ratings.result_changed(tx, match)
+    return Change(MatchRef.of(match), was, became)

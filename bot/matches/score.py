@@ -1,0 +1,49 @@
+"""A match's score: reading it, checking it against the winner, and putting a result into words."""
+
+import re
+import unicodedata
+
+from bot.db.tables.matches import MatchRow
+from bot.errors import UserError
+from bot.matches.state import DRAW
+
+# Team 1's, then Team 2's.
+Score = tuple[int, int]
+
+_SCORE = re.compile(r"(\d{1,4}) *(?:[-‐‑‒–—−:/,x ]|to) *(\d{1,4})")
+
+
+def parse_score(text: str | None) -> Score | None:
+    typed = unicodedata.normalize("NFKC", text or "").strip().casefold()
+    if not typed:
+        return None
+    if found := _SCORE.fullmatch(typed):
+        return int(found[1]), int(found[2])
+    raise UserError(f'"{typed[:20]}" is not a score. Give two whole numbers up to 9999, such as 4-2.')
+
+
+def check_result(winner: int, score: Score | None) -> Score | None:
+    """The score as it is stored. It may come either way round, since the winner has the higher number."""
+    if winner not in (DRAW, 1, 2):
+        raise UserError("The winner must be Team 1, Team 2 or a draw.")
+    if score is None:
+        return None
+    low, high = sorted(score)
+    if low < 0 or high > 9999:
+        raise UserError("A score needs two whole numbers up to 9999, such as 4-2.")
+    if winner == DRAW and low != high:
+        raise UserError(f"A draw needs a level score, and {high}–{low} isn't one.")
+    if winner != DRAW and low == high:
+        raise UserError(f"{high}–{low} is a draw. If Team {winner} won a tie-break, leave the score out.")
+    return (low, high) if winner == 2 else (high, low)
+
+
+def score_of(match: MatchRow) -> Score | None:
+    return None if match.score_one is None or match.score_two is None else (match.score_one, match.score_two)
+
+
+def describe(winner: int | None, score: Score | None = None) -> str:
+    """Such as "Team 2 won 4–1" or "a draw"."""
+    if winner == DRAW:
+        return f"a draw, {score[0]}–{score[1]}" if score else "a draw"
+    return f"Team {winner} won" + (f" {max(score)}–{min(score)}" if score else "")

@@ -1,0 +1,55 @@
+"""The mean and spread of a roster's declared ranks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from sqlalchemy import Text, cast, select
+
+from balancer.game import Game
+from bot.db.tables.roster import PlayerRow
+from bot.guilds.scope import Tx
+
+# A larger roster is sampled, which keeps /balance quick and is off by a twentieth of a spread or so.
+SAMPLE = 500
+# Ordering by id times this, modulo that, scatters the sample evenly over the roster.
+_STRIDE, _MODULUS = 40503, 65537
+
+
+@dataclass(frozen=True)
+class Community:
+    mean: float
+    spread: float
+
+    def at(self, deviations: float) -> float:
+        """The skill that lies this many standard deviations above the mean."""
+        return self.mean + deviations * self.spread
+
+
+def community_of(game: Game, players: Iterable[tuple[Sequence[str], Mapping[str, float]]]) -> Community:
+    """From each player's willing roles and ranks. Those with no rank are left out."""
+    keys = {role: [rank.key for rank in game.ranks_for(role)] for role in game.role_names}
+    means = []
+    for roles, ranks in players:
+        own = [keys[role] for role in roles if role in keys] or keys.values()
+        firsts = (next((ranks[key] for key in order if key in ranks), None) for order in own)
+        if known := [game.skill(rank) for rank in firsts if rank is not None]:
+            means.append(fmean(known))
+    if not means:
+        return Community(game.skill(game.default_rank), game.typical_spread)
+    spread = float(np.std(means))
+    # Where everyone declares the same, results still need a scale to be shown on.
+    return Community(fmean(means), spread if spread > game.typical_spread / 100 else game.typical_spread)
+
+
+async def load_community(tx: Tx, game: Game) -> Community:
+    plays = cast(PlayerRow.profiles, Text).contains(f'"{game.family}"', autoescape=True)
+    stored = await tx.all(
+        select(PlayerRow.profiles)
+        .where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None), plays)
+        .order_by(PlayerRow.id * _STRIDE % _MODULUS, PlayerRow.id)
+        .limit(SAMPLE)
+    )
+    profiles = (by_family.get(game.family, {}) for by_family in stored)
+    return community_of(game, ((p.get("roles", ()), p.get("ranks", {})) for p in profiles))

@@ -1,0 +1,145 @@
+"""A guild's ratings: a stored checkpoint, with the results since then folded in as it is read.
+
+The checkpoint trails the log, so recording, scoring and undoing a recent match leave it alone. A change
+further back marks it stale, and it serves for the moment that `refresh` takes to replay the log.
+"""
+
+import asyncio
+from dataclasses import replace
+
+from sqlalchemy import func, select
+
+from balancer.game import Game
+from balancer.ratings import Ratings
+from bot import timers
+from bot.db.tables.matches import MatchRow
+from bot.db.tables.ratings import CheckpointRow
+from bot.guilds.scope import Guild, Tx
+from bot.stats.replay import Position, Stretch, after, finished, read_stretch
+
+TIMER = "ratings"
+# A new checkpoint is LAG results behind the log, and is moved on once it is MOST_LAG behind.
+LAG, MOST_LAG = 3, 10
+# Fewer results than this are folded in no time.
+QUICK = 50
+# Whoever corrects a result replays the log at once. The timer is for when the bot stops half-way.
+_BACKSTOP_SECONDS = 60
+
+
+async def load_ratings(tx: Tx, game: Game) -> Ratings:
+    """The ratings as they stand today."""
+    ratings = Ratings(game)
+    return await _catch_up(tx, game, ratings, await _resume(tx, game, ratings))
+
+
+async def load_ratings_if_quick(tx: Tx, game: Game) -> Ratings | None:
+    """For a write transaction, which must not wait for a long replay. Asks for one instead."""
+    ratings = Ratings(game)
+    start = await _resume(tx, game, ratings)
+    if not await _has_results(tx, game.id, start, QUICK):
+        return await _catch_up(tx, game, ratings, start)
+    await _checkpoint(tx, game.id)
+    await timers.schedule(tx, TIMER, 0, 0)
+    return None
+
+
+async def result_changed(tx: Tx, match: MatchRow, *, new: bool = False) -> None:
+    """Call when a match gains, changes or loses its result, while it has its `finished_at`."""
+    assert match.finished_at
+    row, own = await _checkpoint(tx, match.game_id), (match.finished_at, match.number)
+    start = _position(row)
+    # A new last result can't be in a checkpoint that is being made.
+    if not new or await _has_results(tx, match.game_id, own, 1):
+        row.version += 1
+    if start and own <= start:
+        row.stale = True
+        await timers.schedule(tx, TIMER, 0, 0 if new else _BACKSTOP_SECONDS)
+    elif new and not row.stale and await _has_results(tx, match.game_id, start, MOST_LAG):
+        await timers.schedule(tx, TIMER, 0, 0)
+
+
+async def forget_all(tx: Tx) -> None:
+    played = await tx.all(select(MatchRow.game_id).where(MatchRow.guild_id == tx.guild_id).distinct())
+    for game_id in played:
+        row = await _checkpoint(tx, game_id)
+        row.stale, row.version = True, row.version + 1
+    if played:
+        await timers.schedule(tx, TIMER, 0, 0)
+
+
+async def refresh(guild: Guild) -> None:
+    """Bring every checkpoint that is stale or far behind up to date."""
+    async with guild.read() as tx:
+        game_ids = await tx.all(select(CheckpointRow.game_id).where(CheckpointRow.guild_id == tx.guild_id))
+    for game_id in game_ids:
+        while not await _try_refresh(guild, game_id):
+            pass
+
+
+async def _try_refresh(guild: Guild, game_id: str) -> bool:
+    """Read, replay outside any transaction, and save unless the past has changed in the meantime."""
+    async with guild.read() as tx:
+        game, seen = await tx.game(game_id), await _find(tx, game_id)
+        if seen is None:
+            return True
+        ratings = Ratings(game)
+        start = None if seen.stale else await _resume(tx, game, ratings)
+        if not seen.stale and not await _has_results(tx, game_id, start, MOST_LAG):
+            return True
+        stretch = await read_stretch(tx, game, start)
+    stretch = replace(stretch, matches=stretch.matches[:-LAG])
+    await asyncio.to_thread(_fold, ratings, stretch)
+    async with guild.write() as tx:
+        row = await _find(tx, game_id)
+        if row is None or (row.id, row.version) != (seen.id, seen.version):
+            return False
+        row.finished_at, row.number = stretch.end or start or (None, 0)
+        row.stale, row.settings, row.data = False, ratings.settings, ratings.save()
+        if not await tx.first(tx.select(CheckpointRow, CheckpointRow.stale.is_(True))):
+            await timers.cancel(tx, TIMER, 0)
+    return True
+
+
+async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
+    """Restore the checkpoint, if there is one worth having, and say where in the log it stands."""
+    found = await tx.session.execute(
+        select(CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.data)
+        .where(CheckpointRow.guild_id == tx.guild_id, CheckpointRow.game_id == game.id)
+        .where(CheckpointRow.settings == ratings.settings)
+    )
+    finished_at, number, stale, data = found.first() or (None, 0, False, b"")
+    if finished_at is None or (stale and not await _has_results(tx, game.id, None, QUICK)):
+        return None
+    ratings.restore(data)
+    return finished_at, number
+
+
+async def _catch_up(tx: Tx, game: Game, ratings: Ratings, start: Position | None) -> Ratings:
+    stretch = await read_stretch(tx, game, start)
+    if stretch.matches:
+        await asyncio.to_thread(_fold, ratings, stretch)
+    ratings.advance(tx.now.date())
+    return ratings
+
+
+def _fold(ratings: Ratings, stretch: Stretch) -> None:
+    for result in stretch.results():
+        ratings.record(result)
+
+
+async def _has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
+    """Whether at least this many results follow `start`."""
+    later = select(MatchRow.id).where(finished(tx, game_id), after(start)).limit(count)
+    return await tx.first(select(func.count()).select_from(later.subquery())) == count
+
+
+async def _find(tx: Tx, game_id: str) -> CheckpointRow | None:
+    return await tx.first(tx.select(CheckpointRow, CheckpointRow.game_id == game_id))
+
+
+async def _checkpoint(tx: Tx, game_id: str) -> CheckpointRow:
+    return await _find(tx, game_id) or tx.add(CheckpointRow(game_id=game_id, version=0, stale=False))
+
+
+def _position(row: CheckpointRow) -> Position | None:
+    return (row.finished_at, row.number) if row.finished_at else None

@@ -1,0 +1,146 @@
+"""Reading finished matches from the log, as the rating model takes them."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, and_, cast, or_, select, true
+
+from balancer.game import Game
+from balancer.ratings import Entrant, Result
+from balancer.ratings.evidence import Sides
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.guilds.scope import Tx
+from bot.matches.state import Status
+
+# The log is in order of finishing, and then of number.
+Position = tuple[datetime, int]
+IN_ORDER = (MatchRow.finished_at, MatchRow.number)
+
+_SEAT = (
+    "player_id",
+    "team",
+    "role",
+    "seated",
+    "credited",
+    "moved_from",
+    "declared",
+    "modifier",
+    "community_mean",
+)
+# Rows are taken a batch at a time, so that other guilds get a turn during a long read.
+_BATCH = 2000
+
+
+def finished(tx: Tx, game_id: str) -> ColumnElement[bool]:
+    return and_(
+        MatchRow.guild_id == tx.guild_id, MatchRow.game_id == game_id, MatchRow.status == Status.FINISHED
+    )
+
+
+def after(position: Position | None) -> ColumnElement[bool]:
+    if position is None:
+        return true()
+    moment, number = position
+    return and_(MatchRow.finished_at >= moment, or_(MatchRow.finished_at > moment, MatchRow.number > number))
+
+
+def ranks_by_role(game: Game, declared: Mapping[str, float | None]) -> tuple[float, ...]:
+    return tuple(
+        math.nan if (rank := declared.get(role)) is None else float(rank) for role in game.role_names
+    )
+
+
+class Entrants:
+    """Turns seats into the model's teams."""
+
+    def __init__(self, game: Game) -> None:
+        self._roles = {role: index for index, role in enumerate(game.role_names)}
+        self._default = game.skill(game.default_rank)
+        # A long log repeats the same few texts.
+        self._ranks = lru_cache(4096)(lambda text: ranks_by_role(game, json.loads(text)))
+
+    def playing(self, seats: Sequence[SeatRow]) -> Sides:
+        """Those who are seated now, whoever is to be credited."""
+        rows = []
+        for seat in seats:
+            values = {key: getattr(seat, key) for key in _SEAT} | {"credited": seat.seated}
+            rows.append((*values.values(), json.dumps(seat.ranks or {}), seat.player.is_bot))
+        return self.of(rows)
+
+    def of(self, seats: Sequence[Sequence[Any]]) -> Sides:
+        teams: tuple[list[Entrant], list[Entrant]] = ([], [])
+        sizes = [0, 0]
+        for player, team, role, seated, credited, moved_from, declared, modifier, mean, text, is_bot in seats:
+            if not team:
+                continue
+            side = teams[team - 1]
+            sizes[team - 1] += seated
+            if seated if is_bot else credited:
+                if is_bot or text == "{}":
+                    ranks = (math.nan if declared is None else float(declared),) * len(self._roles)
+                else:
+                    ranks = self._ranks(text)
+                # Game bots come and go, so they share a few ids that no player has.
+                who = -2 * len(side) - team if is_bot else player
+                mean = self._default if mean is None else mean
+                exempt = bool(is_bot or moved_from)
+                side.append(Entrant(who, ranks, mean, self._roles.get(role, 0), modifier or 0, 1, exempt))
+        return _sharing(teams[0], sizes[0]), _sharing(teams[1], sizes[1])
+
+
+def _sharing(team: list[Entrant], seats: int) -> list[Entrant]:
+    """The credited players share the team's seats, so a substitution doesn't look like an extra player."""
+    return (
+        team if seats in (0, len(team)) else [entrant._replace(share=seats / len(team)) for entrant in team]
+    )
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A run of the log, still as rows: the work of converting them belongs in a thread."""
+
+    game: Game
+    matches: Sequence[Any]
+    seats: Mapping[int, Sequence[tuple[Any, ...]]]
+
+    @property
+    def end(self) -> Position | None:
+        return (self.matches[-1].finished_at, self.matches[-1].number) if self.matches else None
+
+    def results(self) -> Iterator[Result]:
+        entrants = Entrants(self.game)
+        for match_id, finished_at, _, winner, one, two in self.matches:
+            score = None if one is None or two is None else (one, two)
+            yield Result(entrants.of(sorted(self.seats.get(match_id, ()))), winner, score, finished_at.date())
+
+
+async def read_stretch(tx: Tx, game: Game, start: Position | None) -> Stretch:
+    """The game's results after `start`."""
+    wanted = finished(tx, game.id), after(start)
+    await tx.session.flush()
+    connection = await tx.session.connection()
+    matches = await connection.execute(
+        select(MatchRow.id, *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two)
+        .where(*wanted)
+        .order_by(*IN_ORDER)
+    )
+    stretch = matches.all()
+    seats: dict[int, list[tuple[Any, ...]]] = {}
+    if stretch:
+        query = (
+            select(SeatRow.match_id, *(getattr(SeatRow, key) for key in _SEAT))
+            .add_columns(cast(SeatRow.ranks, Text), PlayerRow.is_bot)
+            .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
+            .where(SeatRow.match_id.in_(select(MatchRow.id).where(*wanted)), SeatRow.team.is_not(None))
+        )
+        async with connection.stream(query) as rows:
+            async for batch in rows.partitions(_BATCH):
+                for row in batch:
+                    seats.setdefault(row[0], []).append(tuple(row[1:]))
+    return Stretch(game, stretch, seats)
