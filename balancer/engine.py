@@ -53,10 +53,10 @@ def _search(best: Best, method: Method) -> bool:
         # If it met only line-ups to avoid, exact search can tell whether there are any others.
         if best.sides:
             return False
-    if best.perfect or _exact(best):
-        return True
-    polish(best)
-    return False
+    proven = best.perfect or _exact(best)
+    if not proven and not best.perfect:
+        polish(best)
+    return proven
 
 
 def _exact(best: Best) -> bool:

@@ -19,8 +19,8 @@ from balancer.search.sieve import LARGEST_TABLE, Lookup, Sieve, ranges
 from balancer.search.space import Best, Sides, Space
 
 MOST_SQUADS = 20_000
-# Pairings for each role: the closest few at first, which is nearly always enough, and then more.
-TIERS = (6_000, 40_000, 450_000)
+# Pairings in all roles: the closest few at first, which is nearly always enough, and then more.
+TIERS = (6_600, 120_000, 300_000)
 LARGEST_KEY = 2**42
 FIRST_ROUND = 60
 ROUNDING = 1e-9
@@ -41,8 +41,7 @@ def search_by_role(best: Best) -> bool:
     if sum(codes) > LARGEST_KEY:
         return False
     join = _Join(best, {role: willing[role] for role in sorted(seats, key=sizes.__getitem__)}, codes)
-    # Every role's pairings are in memory at once.
-    proven = any(join.search(min(most, 2 * TIERS[-1] // (len(seats) + 1) ** 2 * 2)) for most in TIERS)
+    proven = any(join.search(most // len(seats)) for most in TIERS)
     return proven and len(pool) == len(space.players)
 
 
@@ -147,14 +146,16 @@ class _Join:
         number = len(partial.picks)
         self.sieve.spend(60 * len(partial.gaps) + 20_000)
         room = limits - sum(self.least[number + 1 :]) + ROUNDING
-        stops = self.stages[number].gaps.searchsorted(room - partial.gaps)
+        gaps = self.stages[number].gaps
+        stops = gaps.searchsorted(room - partial.gaps)
         if number < len(self.stages) - 1:
             return np.zeros(len(stops), dtype=np.intp), stops
         # The last role must seat exactly those whom the rotation still calls for.
         wanted = np.full(len(stops), self.target)
         for keys, picks in zip(self.keys, partial.picks, strict=False):
             wanted -= keys[picks]
-        return self.lookup.position(wanted, 0), self.lookup.position(wanted, stops)
+        starts = np.minimum(gaps.searchsorted(self.seen - ROUNDING - partial.gaps), stops)
+        return self.lookup.position(wanted, starts), self.lookup.position(wanted, stops)
 
     def _extend(self, partial: _Partial) -> Iterator[_Partial]:
         """Every way to fill the remaining roles within the limit, in batches."""
@@ -163,12 +164,12 @@ class _Join:
             yield partial
             return
         stage, last = self.stages[number], number == len(self.stages) - 1
-        batch = self.sieve.batch(len(self.stages))
+        # A partial line-up has many ways to go on, so fewer of those make a batch.
+        batch = self.sieve.batch(len(self.stages)) // (1 if last else 2)
         limit = min(self.limit, self.sieve.reach())
         starts, stops = self._candidates(partial, limit)
         if (stops - starts).sum() > batch:
-            # In random order, as a run of line-ups that share a pairing may all share its fault.
-            partial = partial.only(self.space.rng.permutation((stops > starts).nonzero()[0]))
+            partial = partial.only((stops > starts).nonzero()[0])
             reaches = self.sieve.reaches(self.table, self._groups(partial))
             starts, stops = self._candidates(partial, np.minimum(reaches, limit))
         for rows, picks in ranges(starts, stops, batch):
@@ -177,9 +178,7 @@ class _Join:
             before, added = partial.masks[rows], stage.masks[picks]
             gaps, masks = partial.gaps[rows] + stage.gaps[picks], before | added
             legal = (before & added) == 0
-            if last:
-                legal &= gaps >= self.seen - ROUNDING
-            elif self.certain:
+            if self.certain and not last:
                 legal &= self._can_seat_the_rest(masks, number + 1)
             (kept,) = legal.nonzero()
             if len(kept):

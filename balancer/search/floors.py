@@ -4,17 +4,20 @@ import numpy as np
 
 from balancer.factors import Floats
 from balancer.scoring import Term
-from balancer.search.space import Space
+from balancer.search.space import Best
 
 MOST_NUMBERS = 100_000
 
 
-def floor_of(space: Space, term: Term) -> float:
+def floor_of(best: Best, term: Term) -> float:
     """A lower bound on the term's cost: its least over every way to place the players whom it concerns.
 
     Locks and the sizes of the teams and the bench are respected. Seats by role are not.
     """
+    space = best.space
     if not term.factor.coarse:
+        return 0.0
+    if best.sides and not term.factor.amount(space.scorer.totals(*best.sides)[term.rows], space.scorer.sizes):
         return 0.0
     table = space.scorer.table[term.rows]
     # A state is each team's totals and head count, and then the head count on the bench.

@@ -5,7 +5,6 @@ costs that no line-up can escape, reaches the best score found.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from math import inf
 
 import numpy as np
@@ -22,7 +21,7 @@ BUDGET = 60_000_000
 FLOORS_AFTER = 1_000_000
 # Caps on the numbers in one table and on the line-ups in one batch, which bound memory.
 LARGEST_TABLE = 1_500_000
-LARGEST_BATCH = 8192
+LARGEST_BATCH = 4096
 
 
 class OutOfBudget(Exception):
@@ -42,7 +41,7 @@ class Sieve:
         if self.work > BUDGET:
             raise OutOfBudget
         if self.work > FLOORS_AFTER and not self.floors:
-            self.floors = {term.name: floor_of(self.best.space, term) for term in self.others}
+            self.floors = {term.name: floor_of(self.best, term) for term in self.others}
 
     def reach(self) -> float:
         """A line-up can beat the best only if the lead's amount is below this."""
@@ -54,7 +53,7 @@ class Sieve:
     def batch(self, parts: int) -> int:
         """How many line-ups to sift at once."""
         widest = max((term.rows.stop - term.rows.start for term in self.others), default=1)
-        return max(1, min(LARGEST_BATCH, LARGEST_TABLE // (2 * parts * widest)))
+        return max(2, min(LARGEST_BATCH, LARGEST_TABLE // (2 * parts * widest)))
 
     def sift(self, table: Floats, groups: Ints, gaps: Floats, sides_of: Callable[[Ints], Sides]) -> None:
         """Offer the best of these line-ups, dropping the rest as soon as they cost too much.
@@ -104,15 +103,16 @@ class Lookup:
 
 
 def ranges(starts: Ints, stops: Ints, batch: int) -> Iterator[tuple[Ints, Ints]]:
-    """Every (i, j) with starts[i] <= j < stops[i], about `batch` of them at a time."""
+    """Every (i, j) with starts[i] <= j < stops[i], at most `batch` of them at a time.
+
+    Each batch is drawn evenly from the whole, as a run with one i may all share one fault.
+    """
     counts = stops - starts
     ends = counts.cumsum()
     total = int(ends[-1]) if len(ends) else 0
     shifts = stops - ends
-    for low, high in pairwise([*range(0, total, batch), total]):
-        if high - low == total:
-            rows = np.arange(len(counts)).repeat(counts)
-        else:
-            first, last = ends.searchsorted([low, high - 1], side="right")
-            rows = np.arange(first, last + 1).repeat(np.diff(ends[first:last], prepend=low, append=high))
-        yield rows, np.arange(low, high) + shifts[rows]
+    batches = -(-total // batch)
+    for first in range(batches):
+        numbers = np.arange(first, total, batches)
+        rows = ends.searchsorted(numbers, "right") if batches > 1 else np.arange(len(ends)).repeat(counts)
+        yield rows, numbers + shifts[rows]

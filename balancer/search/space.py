@@ -55,8 +55,9 @@ class Space:
         self.scorer = Scorer(problem, [(self.players[i], role) for i, role in self.entries], self.sizes)
 
     def _draw(self, options: Sequence[tuple[int, ...]], turn: Sequence[int]) -> list[int]:
-        shuffled = {seats: self.lots.sample(seats, len(seats)) for seats in dict.fromkeys(options)}
-        order = sorted(range(len(turn)), key=lambda index: turn[index] + self.lots.random())
+        lot = self.lots.random
+        shuffled = {seats: sorted(seats, key=lambda _: lot()) for seats in dict.fromkeys(options)}
+        order = sorted(range(len(turn)), key=[level + lot() for level in turn].__getitem__)
         sitting = fill([shuffled[seats] for seats in options], order, len(self.places))
         seated = set(sitting)
         return sitting + [index for index in order if index not in seated]
