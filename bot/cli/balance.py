@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 import balancer
+from balancer.comparison import compare
 from balancer.engine import Method
 from balancer.explain import strength
 from balancer.game import Game, WeightSet
-from balancer.games import DEFAULT_GAME
+from balancer.games import DEFAULT_GAME, decode_game
 from balancer.text import listing
 from bot.cli import Subcommands
+from bot.errors import UserError
 
 
 def register(subcommands: Subcommands) -> None:
@@ -26,20 +28,27 @@ def register(subcommands: Subcommands) -> None:
     parser.add_argument("--method", choices=get_args(Method), default="auto")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--chart", type=Path, metavar="FILE.png", help="also write the tornado chart")
     parser.set_defaults(run=run)
 
 
 def game_named(text: str) -> Game:
-    if text.endswith(".toml"):
-        return balancer.parse_game(Path(text).read_text(encoding="utf-8-sig", errors="replace"))
+    if text.lower().endswith(".toml"):
+        return balancer.parse_game(decode_game(Path(text).read_bytes()))
     return balancer.load_game(text)
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.chart and options.chart.suffix.lower() != ".png":
+        raise UserError(f"The chart is a PNG: give --chart a name that ends in .png, not {options.chart}.")
     game = game_named(options.game)
     problem, notes = _read_problem(options.file, game)
     problem = replace(problem, weights=options.weights)
     lineup = balancer.balance(problem, seed=abs(options.seed), method=options.method)
+    if options.chart:
+        from balancer.chart import tornado
+
+        options.chart.write_bytes(tornado(compare(problem, lineup.teams)))
     names = {player.id: player.name for player in problem.players}
     answer = {
         "teams": [
