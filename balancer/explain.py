@@ -58,7 +58,7 @@ def finding(game: Game, part: Cost) -> str:
         "team_gap": f"means {skill} apart",
         "total_gap": f"totals {skill} apart",
         "one_tricks": counted(count, "clash", "clashes"),
-        "flyer_hitscan": "a flyer is unanswered" if count else "no flyer is unanswered",
+        "flyer_hitscan": "a flyer is unanswered",
         "wishes": f"{counted(count, 'wish', 'wishes')} not met",
         "spread": f"{skill} apart",
         "role_preference": "some play a third choice or lower"

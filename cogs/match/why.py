@@ -1,6 +1,7 @@
 """Why?: how the teams compare, as a chart and in words."""
 
 import asyncio
+from collections.abc import Sequence
 
 import discord
 
@@ -8,7 +9,7 @@ from balancer.cautions import broken_wishes, late_choices
 from balancer.chart import alt_text, tornado
 from balancer.comparison import Measure, compare
 from balancer.explain import FACTOR_LABELS, finding
-from balancer.text import listing
+from balancer.problem import Cost
 from bot.matches.state import Status
 from bot.matches.view import MatchView, read_match
 from cogs.ui.context import Context
@@ -16,7 +17,8 @@ from cogs.ui.handlers import Access, Limit, action
 from cogs.ui.screen import ACCENT, Screen, Upload
 from cogs.ui.text import fit, plain
 
-_CHART = "why.png"
+# A cost that would be shown as 0.0.
+_NEGLIGIBLE = 0.05
 
 
 @action("match.why", Access.EVERYONE, limit=Limit("charts", 6, 20))
@@ -24,7 +26,9 @@ async def why(ctx: Context, match_id: int) -> None:
     match = await read_match(ctx.guild, match_id, Status.READY)
     embed = discord.Embed(title=f"Match {match.number} · why these teams?", colour=ACCENT)
     if not await ctx.sees_ratings():
-        embed.description = f"{_verdict(match)}\n{_weighed(match)}This server keeps ratings private."
+        embed.description = f"{_verdict(match)} This server shows ratings to hosts only."
+        if match.lineup.costs:
+            embed.add_field(name="What is weighed", value=_factors(match.lineup.costs).capitalize())
         _add_troubles(embed, match, with_skill=False)
         await ctx.reply(Screen(embed=embed))
         return
@@ -33,8 +37,7 @@ async def why(ctx: Context, match_id: int) -> None:
     embed.add_field(name="Team 1 against Team 2", value=fit([*map(_line, measures)]), inline=False)
     _add_costs(embed, match)
     _add_troubles(embed, match, with_skill=True)
-    embed.set_image(url=f"attachment://{_CHART}")
-    chart = Upload(_CHART, await asyncio.to_thread(tornado, measures), alt_text(measures))
+    chart = Upload("why.png", await asyncio.to_thread(tornado, measures), alt_text(measures))
     await ctx.reply(Screen(embed=embed, files=[chart]))
 
 
@@ -48,9 +51,8 @@ def _verdict(match: MatchView) -> str:
     return "These teams aren't proven to be the fairest."
 
 
-def _weighed(match: MatchView) -> str:
-    factors = [FACTOR_LABELS[part.factor].lower() for part in match.lineup.costs]
-    return f"What counts: {listing(factors, most=len(factors))}.\n" if factors else ""
+def _factors(costs: Sequence[Cost]) -> str:
+    return ", ".join(FACTOR_LABELS[part.factor].lower() for part in costs)
 
 
 def _line(measure: Measure) -> str:
@@ -59,10 +61,14 @@ def _line(measure: Measure) -> str:
 
 
 def _add_costs(embed: discord.Embed, match: MatchView) -> None:
+    game, costs = match.night.game, sorted(match.lineup.costs, key=lambda part: -part.cost)
     lines = [
-        f"**{part.cost:,.1f}** {FACTOR_LABELS[part.factor]}: {plain(finding(match.night.game, part))}"
-        for part in sorted(match.lineup.costs, key=lambda part: -part.cost)
+        f"**{part.cost:,.1f}** {FACTOR_LABELS[part.factor]}: {plain(finding(game, part))}"
+        for part in costs
+        if part.cost >= _NEGLIGIBLE
     ]
+    if free := [part for part in costs if part.cost < _NEGLIGIBLE]:
+        lines.append(f"**0.0** for {_factors(free)}")
     if lines:
         title = f"Score {match.lineup.score:,.1f} · lower is fairer"
         embed.add_field(name=title, value=fit(lines), inline=False)
