@@ -1,0 +1,1 @@
+"""Sharing the roster through a Google Sheet."""

@@ -1,0 +1,1 @@
+"""Talking to Google Sheets. Nothing here knows what a roster is."""

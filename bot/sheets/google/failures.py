@@ -1,0 +1,46 @@
+"""Google's errors, as messages that say how to mend them."""
+
+from bot.errors import UserError
+
+
+class Passing(UserError):
+    """A failure that may pass. A write that ends in one may or may not have happened."""
+
+
+class NoSuchTab(UserError):
+    pass
+
+
+def explain(status: int, reply: str, *, address: str, writing: bool) -> UserError:
+    if status == 429:
+        return Passing("Google's quota for this bot is used up for the moment. Try again in a minute.")
+    if status >= 500:
+        return Passing(f"Google Sheets is having trouble (error {status}). Try again in a few minutes.")
+    if "SERVICE_DISABLED" in reply:
+        return UserError(
+            "The Google Sheets API is switched off in the bot's Google Cloud project. Whoever runs the bot "
+            "should enable it under APIs & Services."
+        )
+    if status == 403:
+        lack = "I can view that sheet but not edit it" if writing else "That sheet isn't shared with me"
+        return UserError(f"{lack}. Press Share in the sheet, and add {address} as an Editor.")
+    if status == 404:
+        return UserError(
+            "Google has no sheet at that address. Restore it if it was deleted, or copy its address from the "
+            "browser and connect again."
+        )
+    if "Unable to parse range" in reply:
+        return NoSuchTab(
+            "The sheet has no tab named Roster. Give the players' tab that name, or lay out a new sheet "
+            "with /sync create."
+        )
+    if "FAILED_PRECONDITION" in reply:
+        return UserError(
+            "That is an Excel file kept in Drive. Open it, choose File, then Save as Google Sheets, and use "
+            "the new sheet's address."
+        )
+    if "protected cell" in reply:
+        return UserError(f"Part of the Roster tab is protected. Let {address} edit it, under Data.")
+    return UserError(
+        f"Google refused the request (error {status}), perhaps as the sheet had just changed. Try again."
+    )

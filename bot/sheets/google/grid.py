@@ -1,0 +1,157 @@
+"""A tab as it was at one moment, and the requests that change it."""
+
+import secrets
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Request = dict[str, Any]
+# What a cell can be given. The empty text clears it.
+Entry = str | float
+
+GRID_FIELDS = (
+    "properties(title),sheets(properties(sheetId,gridProperties(rowCount,columnCount,frozenRowCount)),"
+    "developerMetadata(metadataId,metadataKey,metadataValue),"
+    "data(rowData(values(userEnteredValue,effectiveValue,formattedValue))))"
+)
+_STAMP_KEY = "pugbot.write"
+
+
+class Cell(NamedTuple):
+    # The unformatted value, which doesn't depend on the sheet's locale.
+    text: str = ""
+    shown: str = ""
+    formula: bool = False
+    error: bool = False
+
+
+BLANK = Cell()
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    tab_id: int
+    height: int
+    width: int
+    frozen: int
+    # Ragged, as Google sends them.
+    rows: Sequence[Sequence[Cell]]
+    # The stamps of the bot's latest writes, by their metadata id.
+    stamps: Mapping[int, str]
+
+    @classmethod
+    def from_reply(cls, reply: dict[str, Any]) -> "Grid":
+        tab = reply["sheets"][0]
+        size = tab["properties"].get("gridProperties", {})
+        rows = [_trimmed(row.get("values", [])) for row in (tab.get("data") or [{}])[0].get("rowData", [])]
+        while rows and not rows[-1]:
+            rows.pop()
+        return cls(
+            title=reply["properties"]["title"],
+            tab_id=tab["properties"].get("sheetId", 0),
+            height=size.get("rowCount", 0),
+            width=size.get("columnCount", 0),
+            frozen=size.get("frozenRowCount", 0),
+            rows=rows,
+            stamps={
+                item["metadataId"]: item["metadataValue"]
+                for item in tab.get("developerMetadata", [])
+                if item.get("metadataKey") == _STAMP_KEY
+            },
+        )
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self.rows[row][column] if row < len(self.rows) and column < len(self.rows[row]) else BLANK
+
+    @property
+    def writes_seen(self) -> int:
+        return max(map(stamp_number, self.stamps.values()), default=0)
+
+    def next_stamp(self) -> str:
+        return f"{self.writes_seen + 1}:{secrets.token_hex(6)}"
+
+    def stamping(self, stamp: str) -> list[Request]:
+        """Requests that let a later read tell whether their batch happened.
+
+        The id follows from the write's number, and Google refuses an id twice. So of two batches planned
+        from one reading, as when a timed-out one arrives late, only one can happen.
+        """
+        metadata = {
+            "metadataId": zlib.crc32(f"{self.tab_id}:{stamp_number(stamp)}".encode()) // 2 or 1,
+            "metadataKey": _STAMP_KEY,
+            "metadataValue": stamp,
+            "location": {"sheetId": self.tab_id},
+            "visibility": "DOCUMENT",
+        }
+        old = [key for key, value in self.stamps.items() if stamp_number(value) < self.writes_seen]
+        return [
+            {"createDeveloperMetadata": {"developerMetadata": metadata}},
+            *(
+                {"deleteDeveloperMetadata": {"dataFilter": {"developerMetadataLookup": {"metadataId": key}}}}
+                for key in old
+            ),
+        ]
+
+
+def stamp_number(stamp: str) -> int:
+    number = stamp.partition(":")[0]
+    return int(number) if number.isdecimal() else 0
+
+
+def text_of(entry: Entry) -> str:
+    return entry if isinstance(entry, str) else f"{entry:.15g}"
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def put(tab_id: int, row: int, column: int, rows: Sequence[Sequence[Entry]]) -> Request:
+    start = {"sheetId": tab_id, "rowIndex": row, "columnIndex": column}
+    return {"updateCells": {"start": start, "rows": _row_data(rows), "fields": "userEnteredValue"}}
+
+
+def append(tab_id: int, rows: Sequence[Sequence[Entry]]) -> Request:
+    return {"appendCells": {"sheetId": tab_id, "rows": _row_data(rows), "fields": "userEnteredValue"}}
+
+
+def grow(tab_id: int, dimension: str, length: int) -> Request:
+    return {"appendDimension": {"sheetId": tab_id, "dimension": dimension, "length": length}}
+
+
+def delete_row(tab_id: int, row: int) -> Request:
+    span = {"sheetId": tab_id, "dimension": "ROWS", "startIndex": row, "endIndex": row + 1}
+    return {"deleteDimension": {"range": span}}
+
+
+def _row_data(rows: Sequence[Sequence[Entry]]) -> list[dict[str, Any]]:
+    # A stringValue is never run as a formula, whatever it starts with.
+    return [
+        {
+            "values": [
+                {"userEnteredValue": {"stringValue" if isinstance(entry, str) else "numberValue": entry}}
+                if entry != ""
+                else {}
+                for entry in row
+            ]
+        }
+        for row in rows
+    ]
+
+
+def _trimmed(values: list[dict[str, Any]]) -> list[Cell]:
+    cells = [_cell(data) if data else BLANK for data in values]
+    while cells and cells[-1] == BLANK:
+        cells.pop()
+    return cells
+
+
+def _cell(data: dict[str, Any]) -> Cell:
+    entered, value = data.get("userEnteredValue"), data.get("effectiveValue", {})
+    shown = data.get("formattedValue", "")
+    text = text_of(value["numberValue"]) if "numberValue" in value else value.get("stringValue", shown)
+    # A value that nobody entered has spilled from an array formula.
+    formula = "formulaValue" in entered if entered else bool(value)
+    return Cell(text, shown, formula, "errorValue" in value)

@@ -1,0 +1,129 @@
+"""What the database knows of a guild's sheet: the link, and each row as it was at the last sync."""
+
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from balancer.game import Game
+from bot.db.tables.guilds import ReviewRow
+from bot.db.tables.roster import PlayerRow
+from bot.db.tables.sheets import SheetLinkRow, SheetRecordRow
+from bot.errors import UserError
+from bot.guilds.scope import Tx
+from bot.matches.log import logged_wins
+from bot.roster.files.columns import NAME, Values
+from bot.roster.lookup import on_roster
+from bot.roster.player import RosterPlayer, name_key
+from bot.sheets.fields import Fields, differing
+from bot.sheets.google.grid import Grid, stamp_number
+
+REVIEW = "sync"
+
+
+@dataclass(frozen=True)
+class Record:
+    token: str
+    player_id: int | None
+    name_digest: str
+    cells: Values | None
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The guild's side of a sync, at one moment."""
+
+    game: Game
+    first_sync: bool
+    players: Mapping[int, RosterPlayer]
+    wins: Mapping[int, Mapping[str, int]]
+    records: Sequence[Record]
+
+
+def digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:24]
+
+
+def plays(player: RosterPlayer, game: Game) -> bool:
+    """Whether the player belongs in this game's sheet. One who plays only other games doesn't."""
+    return game.family in player.profiles or not player.profiles
+
+
+async def find_link(tx: Tx) -> SheetLinkRow | None:
+    return await tx.first(tx.select(SheetLinkRow))
+
+
+async def require_link(tx: Tx) -> SheetLinkRow:
+    if link := await find_link(tx):
+        return link
+    raise UserError("No sheet is connected. Use /sync connect for one that has a roster, or /sync create.")
+
+
+async def record_rows(tx: Tx) -> Sequence[SheetRecordRow]:
+    return await tx.all(tx.select(SheetRecordRow).order_by(SheetRecordRow.id))
+
+
+async def load_roster(tx: Tx) -> Roster:
+    link = await require_link(tx)
+    return Roster(
+        game=await tx.game(link.game_id),
+        first_sync=link.first_sync,
+        players={row.id: RosterPlayer.from_row(row) for row in await tx.all(on_roster(tx))},
+        wins=dict(await logged_wins(tx)),
+        records=[Record(r.token, r.player_id, r.name_digest, r.cells) for r in await record_rows(tx)],
+    )
+
+
+def remember(record: SheetRecordRow, cells: Values | None) -> None:
+    """Note what the player's row now holds, or with None that they have no row."""
+    record.cells = None if cells is None else {**(record.cells or {}), **cells}
+    if cells and NAME in cells:
+        record.name_digest = digest(name_key(cells[NAME]))
+
+
+async def settle(tx: Tx, grid: Grid) -> None:
+    """Learn from the sheet's stamps what became of writes that were never confirmed."""
+    stamps, seen = set(grid.stamps.values()), grid.writes_seen
+    for record in await record_rows(tx):
+        for stamp in stamps.intersection(record.pending):
+            remember(record, record.pending[stamp])
+        # A write whose number is still free may yet arrive.
+        record.pending = {
+            stamp: cells for stamp, cells in record.pending.items() if stamp_number(stamp) > seen
+        }
+        if record.cells is None and not record.pending:
+            await tx.session.delete(record)
+
+
+async def unsynced_ids(tx: Tx, among: Collection[PlayerRow] | None = None) -> set[int]:
+    """The players, of all or of these few, with changes that a connected sheet lacks."""
+    link = await find_link(tx)
+    if link is None:
+        return set()
+    fields, wins = Fields(await tx.game(link.game_id)), await logged_wins(tx)
+    query = tx.select(SheetRecordRow)
+    if among is not None:
+        query = query.where(SheetRecordRow.player_id.in_([row.id for row in among]))
+    synced = {record.player_id: record.cells for record in await tx.all(query)}
+
+    def unsynced(player: RosterPlayer) -> bool:
+        if (cells := synced.get(player.id)) is None:
+            return plays(player, fields.game)
+        return any(key in link.columns for key in differing(fields.of(player, wins[player.id]), cells))
+
+    rows = await tx.all(on_roster(tx)) if among is None else among
+    return {row.id for row in rows if unsynced(RosterPlayer.from_row(row))}
+
+
+async def count_unsynced(tx: Tx) -> int:
+    """Players who were added, changed or removed here since the last sync."""
+    present = set(await tx.all(on_roster(tx).with_only_columns(PlayerRow.id)))
+    in_sheet = tx.select(SheetRecordRow, SheetRecordRow.cells.is_not(None))
+    synced = await tx.all(in_sheet.with_only_columns(SheetRecordRow.player_id))
+    return len(await unsynced_ids(tx)) + sum(player_id not in present for player_id in synced)
+
+
+async def forget_player(tx: Tx, player_id: int) -> None:
+    """Erase what is kept of a player's row. The next sync still offers to take it out of the sheet."""
+    await tx.delete(ReviewRow, ReviewRow.kind == REVIEW)
+    if record := await tx.first(tx.select(SheetRecordRow, SheetRecordRow.player_id == player_id)):
+        record.player_id, record.cells, record.pending = None, {}, {}
