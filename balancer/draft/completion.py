@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balancer.problem import Problem
-from balancer.seating import EMPTY, Place, fill, layouts, levels, may_sit, seat_options
+from balancer.seating import EMPTY, Place, fill, layouts, levels, open_seats
 
 TEAMS = (1, 2)
 
@@ -44,10 +44,11 @@ class Completer:
         self.index = {player.id: i for i, player in enumerate(problem.players)}
         self.levels = levels(problem.players)
         self._by_turn = sorted(range(len(self.levels)), key=self.levels.__getitem__)
-        first = layouts(problem)[0]
-        # With odd numbers, the picks decide which team is the larger.
-        mirrored = [tuple(Place(3 - place.team, place.role) for place in first)] * (len(first) % 2)
-        self.layouts = {places: seat_options(may_sit(problem, places)) for places in [first, *mirrored]}
+        ways = layouts(problem)
+        if len(ways) == 1 and len(ways[0]) % 2:
+            # With odd numbers, the picks decide which team is the larger.
+            ways = [*ways, tuple(Place(3 - place.team, place.role) for place in ways[0])]
+        self.layouts = {places: open_seats(problem, places) for places in ways}
 
     def open_roles(self, picks: Sequence[Pick], team: int) -> tuple[str, ...]:
         """The roles in which the team has room for anyone at all."""

@@ -2,50 +2,20 @@
 
 from dataclasses import replace
 
-from balancer.draft.completion import TEAMS
 from balancer.draft.rules import Draft
 from balancer.problem import Problem
-from balancer.seating import EMPTY, playable_roles
+from balancer.seating import EMPTY
 
 
 def remainder(draft: Draft) -> Problem:
-    """The picks are pinned, and a rule that they have put out of reach gives way as little as it can."""
-    picks = {pick.player_id: pick for pick in draft.picks}
-    players = tuple(
-        replace(p, lock_team=picks[p.id].team, lock_role=picks[p.id].role) if p.id in picks else p
-        for p in draft.problem.players
-    )
-    pinned = replace(draft.problem, players=players)
-    return (
-        _with_minimums_in_reach(draft, pinned)
-        if pinned.game.everyone_plays
-        else _with_stand_ins(draft, pinned)
-    )
-
-
-def _with_stand_ins(draft: Draft, pinned: Problem) -> Problem:
-    """For each seat that nobody plays, the next spare player in the rotation takes on its role."""
-    completion, players = draft.completion, list(pinned.players)
-    unfilled = [
-        place.role for place, i in zip(completion.places, completion.sitting, strict=True) if i == EMPTY
-    ]
+    """The picks are pinned. A seat that nobody left plays goes to the next spare player in the rotation."""
+    players, completion = list(draft.problem.players), draft.completion
+    for pick in draft.picks:
+        index = draft.completer.index[pick.player_id]
+        players[index] = replace(players[index], lock_team=pick.team, lock_role=pick.role)
+    seats = zip(completion.places, completion.sitting, strict=True)
+    unfilled = [place.role for place, index in seats if index == EMPTY and place.role]
     spare = [i for i, player in enumerate(players) if i not in completion.sitting and not player.locked]
-    for role, i in zip(unfilled, sorted(spare, key=draft.completer.levels.__getitem__), strict=False):
-        players[i] = replace(players[i], roles=(*players[i].roles, *filter(None, [role])))
-    return replace(pinned, players=tuple(players))
-
-
-def _with_minimums_in_reach(draft: Draft, pinned: Problem) -> Problem:
-    game, completion = pinned.game, draft.completion
-    assert game.everyone_plays
-    seated = [
-        (place.team, playable_roles(game, pinned.players[i])[0])
-        for place, i in zip(completion.places, completion.sitting, strict=True)
-        if i != EMPTY
-    ]
-    minimums = {
-        role: min(least, *(seated.count((team, role)) for team in TEAMS))
-        for role, least in game.minimums.items()
-    }
-    turnout = game.everyone_plays.model_copy(update={"minimums": minimums})
-    return replace(pinned, game=game.model_copy(update={"everyone_plays": turnout}))
+    for role, index in zip(unfilled, sorted(spare, key=draft.completer.levels.__getitem__), strict=False):
+        players[index] = replace(players[index], roles=(*players[index].roles, role))
+    return replace(draft.problem, players=tuple(players))

@@ -125,8 +125,14 @@ class Draft:
             return None
         options = self.options(self.turn)
         whole = EMPTY not in self.completion.sitting
-        needed = self._still_needed(self.turn) if whole else 1
-        return options[0] if len(options) <= max(needed, 1) else None
+        needed = len(self.completion.places) // 2 - len(self.team(self.turn))
+        takes_last_two = self.seats_left == len(options) == 2 and all(
+            self.after(option).options(self.turn) == [other] and self.after(option).turn == self.turn
+            for option, other in (options, options[::-1])
+        )
+        return (
+            options[0] if len(options) == 1 or (whole and len(options) <= needed) or takes_last_two else None
+        )
 
     def skill(self, pick: Pick) -> float:
         return self.player(pick.player_id).sr[pick.role]
@@ -143,8 +149,3 @@ class Draft:
         if one != two:
             return 1 if one < two else 2
         return 2 if self.order == "snake" and one % 2 == 0 else 1
-
-    def _still_needed(self, team: int) -> int:
-        half, odd = divmod(len(self.completion.places), 2)
-        takes_last = odd and len(self.team(3 - team)) <= half and self._due(half, half) == team
-        return half + takes_last - len(self.team(team))

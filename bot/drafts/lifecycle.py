@@ -40,13 +40,13 @@ async def start(
     async with guild.write() as tx:
         night = await load_night(tx, await require_lobby(tx, lobby_id))
         require_no_match(night)
-        _require_players(night, despite_roles=despite_roles)
         if len(set(captains.values())) < len(captains):
             raise UserError("Name two different captains.")
         for player_id in captains.values():
             if not ((attendee := night.attendees.get(player_id)) and attendee.available):
                 who = attendee.name if attendee else "That player"
                 raise UserError(f"{who} is AFK, gone or in another match. Name another captain.")
+        _require_players(night, despite_roles=despite_roles)
         match = await create_match(tx, night, Status.DRAFTING, night.options.basis, new_seed())
         tx.add(DraftRow(match_id=match.id, pick_order=order or night.options.draft_order))
         return await _deal(tx, night, match, captains, f"Started the draft for match {match.number}")

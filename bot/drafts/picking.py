@@ -8,7 +8,7 @@ from balancer.text import listing
 from bot import timers
 from bot.db.tables.matches import MatchRow
 from bot.drafts.state import Clicker, DraftState, How
-from bot.drafts.store import Change, load_draft, require_draft
+from bot.drafts.store import PICK_TIMER, Change, load_draft, require_draft
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild
 from bot.matches.state import Status
@@ -93,7 +93,11 @@ async def time_out(guild: Guild, timer: timers.Timer) -> Change | None:
             return None
         stored = await load_draft(tx, match)
         state, stored.row.due_at = stored.state, None
-        # With no legal pick the timer just goes round again, as someone may yet join.
-        if state.snapshot.night.options.pick_seconds and (choice := state.draft.strongest_pick()):
+        seconds = state.snapshot.night.options.pick_seconds
+        if seconds and (choice := state.draft.strongest_pick()):
             state = state.seating(How.TIMER, choice).with_only_choices()
+        elif seconds and state.draft.seats_left:
+            # There is no legal pick, but someone may yet join.
+            stored.row.due_at = await timers.schedule(tx, PICK_TIMER, match.id, seconds)
+            return None
         return await stored.save(state, "Time ran out.")

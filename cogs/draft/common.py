@@ -13,6 +13,7 @@ from bot.errors import UserError
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, Control
 from cogs.ui.screen import Item
+from cogs.ui.text import clip
 
 PER_SELECT = 25
 Value = TypeVar("Value")
@@ -51,8 +52,10 @@ def selects(
 ) -> list[Sequence[Item]]:
     """A row for each 25 options. Where there are several, each says which names it holds."""
     parts = rows_of(options, PER_SELECT)
+    if len(parts) == 1:
+        return [[control(0).select(prompt, options)]]
     return [
-        [control(n).select(prompt + f": {part[0].label} to {part[-1].label}" * (len(parts) > 1), part)]
+        [control(n).select(f"{clip(part[0].label, 12)} – {clip(part[-1].label, 12)} · {prompt}", part)]
         for n, part in enumerate(parts)
     ]
 
@@ -66,10 +69,10 @@ def own_roles(game: Game, player: Player) -> tuple[str, ...]:
 
 
 def rank(state: DraftState, player_id: int, role: str) -> str:
-    """The named rank or, on a scale of plain numbers, the skill that the teams are measured in."""
+    """A bare number that could be taken for the skill it curves into is called a rank."""
     skill = state.snapshot.skills[player_id]
-    label = skill.labels[role]
-    return label if any(c.isalpha() for c in label) else state.draft.problem.game.number(skill.sr[role])
+    label, declared = skill.labels[role], skill.declared[role]
+    return f"rank {label}" if label.isdecimal() and int(label) != declared else label
 
 
 def summary(state: DraftState, player: Player, *, ranks: bool) -> str:

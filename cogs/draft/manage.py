@@ -82,17 +82,16 @@ async def open_player(ctx: Context, match_id: int, part: int) -> None:
     leads = player_id in state.captains.values()
     seats = _seat_options(state, player_id, [seated.team] if seated and leads else list(TEAMS))
     buttons = [
-        make_captain(match_id, team, player_id).button(f"Captain of {team}") for team in TEAMS if not leads
+        make_captain(match_id, team, player_id).button(f"Captain Team {team}") for team in TEAMS if not leads
     ]
-    if seated and not leads:
-        buttons.append(return_to_pool(match_id, player_id).button("Return to pool"))
+    back_to_pool = return_to_pool(match_id, player_id).button("Return to pool")
     await ctx.update(
         Screen(
             plain(f"{player.name} · {_standing(state, player_id)}\n{summary(state, player, ranks=True)}"),
             rows=[
                 [seat_chosen(match_id, player_id).select("Seat them", seats)] if seats else [],
                 buttons,
-                [turn_page(match_id, 0).button("Back")],
+                [*([back_to_pool] if seated and not leads else []), turn_page(match_id, 0).button("Back")],
             ],
         )
     )

@@ -22,6 +22,8 @@ from cogs.draft.common import own_roles, rank
 from cogs.ui.handlers import paints
 from cogs.ui.screen import ACCENT, Item, Screen, mentions
 from cogs.ui.text import (
+    BLANK,
+    FIELD_LIMIT,
     TEAM_MARKS,
     clip,
     countdown,
@@ -35,7 +37,7 @@ from cogs.ui.text import (
 )
 
 # A longer pool runs on as a paragraph, or the buttons would be screens away from the teams.
-_LINES = 16
+_LINES = 24
 _EMBED_LIMIT = 6000
 _NOTES = {How.TIMER: " (time ran out)", How.ONLY_CHOICE: " (the only choice)"}
 
@@ -54,10 +56,7 @@ async def draft_panel(guild: Guild, match: MatchView) -> Screen:
             name="Warnings", value=fit([f"⚠️ {clip(plain(w), 300)}" for w in warnings], 700), inline=False
         )
     for title, items, separator in _sections(state):
-        # The teams come first: with long names they can leave little room for the rest.
-        room = min(_EMBED_LIMIT - len(embed) - 100, 1024)
-        if items and room > 100:
-            embed.add_field(name=f"{title} ({len(items)})", value=fit(items, room, separator), inline=False)
+        _add_list(embed, title, items, separator, fields=3 if title == "Pool" else 1)
     accounts = [account for captain in state.captains.values() if (account := state.account(captain))]
     rows = [*picks.pick_controls(state), *_controls(state)]
     return Screen(f"Captains: {mentions(accounts)}" if accounts else None, embed, rows, ping=accounts)
@@ -68,7 +67,7 @@ def _headline(state: DraftState) -> str:
     if draft.turn:
         captain = state.captains.get(draft.turn)
         who = f"{name(state.name(captain))} picks" if captain else "A host picks"
-        clock = f" · time is up {countdown(state.due_at)}" if state.due_at else ""
+        clock = f"\n⏱️ Time is up {countdown(state.due_at)}" if state.due_at else ""
         lines.append(f"{TEAM_MARKS[draft.turn]} **{who} for Team {draft.turn}**{clock}")
     elif draft.seats_left:
         lines.append("**No legal pick is left.** A host can fill the rest, seat someone or undo.")
@@ -151,16 +150,22 @@ def _sections(state: DraftState) -> list[tuple[str, list[str], str]]:
     brief = len(pool) > _LINES
     lines = [_pool_line(state, player, brief=brief) for player in pool]
     return [
-        *_pool_fields(lines, ", " if brief else "\n"),
+        ("Pool", lines, ", " if brief else "\n"),
         ("🚫 Fits no open seat", [_pool_line(state, p, brief=True) for p in misfits], ", "),
         ("Waiting", [name(p.name, 16) for p in draft.unpicked if p.id not in listed], ", "),
     ]
 
 
-def _pool_fields(lines: list[str], separator: str) -> list[tuple[str, list[str], str]]:
-    """A pool too long for one field goes on in a second."""
-    kept = next((n for n in range(len(lines), 0, -1) if len(separator.join(lines[:n])) <= 1024), 0)
-    return [("Pool", lines[:kept], separator), ("More in the pool", lines[kept:], separator)]
+def _add_list(embed: discord.Embed, title: str, items: list[str], separator: str, fields: int) -> None:
+    """As much of the list as the teams have left room for, in at most this many fields."""
+    title = f"{title} ({len(items)})"
+    while items and (room := min(_EMBED_LIMIT - len(embed) - 50, FIELD_LIMIT)) > 150:
+        fields -= 1
+        count = max(n for n in range(len(items) + 1) if len(separator.join(items[:n])) <= room)
+        if not fields or not count or room < FIELD_LIMIT:
+            count = len(items)
+        embed.add_field(name=title, value=fit(items[:count], room, separator), inline=False)
+        title, items = BLANK, items[count:]
 
 
 def _pool_line(state: DraftState, player: Player, *, brief: bool) -> str:
@@ -173,7 +178,8 @@ def _pool_line(state: DraftState, player: Player, *, brief: bool) -> str:
     if brief:
         # The favourite role's rank stands for the rest, which the select gives in full.
         parts = [f"{''.join(by_rank.values()).strip()} {next(iter(by_rank), '')}".strip()]
-    return f"**{name(player.name, 12 if brief else 16)}** {' · '.join(parts)}".strip()
+    line = f"**{name(player.name, 12 if brief else 16)}** {' · '.join(parts)}".strip()
+    return line.replace(" ", "\N{NO-BREAK SPACE}") if brief else line
 
 
 def _controls(state: DraftState) -> list[Sequence[Item]]:

@@ -10,6 +10,7 @@ from bot.drafts.picking import Question
 from bot.drafts.state import DraftState
 from bot.drafts.store import PICK_TIMER, read_draft
 from bot.guilds.scope import Guild
+from bot.lobbies.store import open_lobby_ids
 from bot.timers import Timer
 from cogs.draft import manage
 from cogs.draft.common import (
@@ -129,5 +130,7 @@ async def time_ran_out(bot: "PugBot", guild: Guild, timer: Timer) -> None:
     if change := await picking.time_out(guild, timer):
         if change.finished:
             await bot.panels.post(guild, change.match)
+            for lobby_id in await open_lobby_ids(guild):
+                bot.panels.redraw(guild, lobby_id)
         else:
             bot.panels.redraw(guild, change.match)
