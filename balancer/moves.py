@@ -2,16 +2,13 @@
 
 import math
 from bisect import insort
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
-
-from balancer.factors import Scorer
 from balancer.problem import Problem, Seat, Teams
-from balancer.seating import Place
+from balancer.scoring import scores_of
 
 # The branches tried for one split of movers between the teams, so that no match takes long.
 _BRANCHES = 20_000
@@ -93,7 +90,8 @@ class MoveSearch:
                     finalists.append(moves)
                     walk.ceiling = least + (1 if len(finalists) < _FINALISTS else -1) * self.ROUNDING
             if finalists:
-                return self._fairest(finalists)
+                scores = scores_of(self.problem, [moved(self.teams, moves) for moves in finalists])
+                return finalists[scores.index(min(scores))]
         return None
 
     def _levels(self, gap: float, heads: int) -> Iterator[list["_Walk"]]:
@@ -105,20 +103,6 @@ class MoveSearch:
                 for out in range(max(count - free[1], 0), min(count, free[0]) + 1)
                 if abs(self.heads[0] - self.heads[1] - 2 * (2 * out - count)) <= heads
             ]
-
-    def _fairest(self, finalists: Sequence[Sequence[Move]]) -> Sequence[Move]:
-        index = {player.id: i for i, player in enumerate(self.problem.players)}
-        by_layout = defaultdict(list)
-        for moves in finalists:
-            after = enumerate(moved(self.teams, moves), 1)
-            seats = sorted((number, s.role, index[s.player_id]) for number, team in after for s in team)
-            by_layout[tuple(seat[:2] for seat in seats)].append(([seat[2] for seat in seats], moves))
-        scored: list[tuple[float, Sequence[Move]]] = []
-        for layout, entries in by_layout.items():
-            rows, answers = zip(*entries, strict=True)
-            scores = Scorer(self.problem, [Place(*place) for place in layout]).score(np.array(rows))
-            scored += zip(scores.tolist(), answers, strict=True)
-        return min(scored, key=lambda entry: entry[0])[1]
 
 
 class _Walk:

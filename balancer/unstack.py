@@ -56,16 +56,17 @@ def side_for(
     """The team that a latecomer evens most: by head count, then the game's minimums, then its factors."""
     game = problem.game
     now = Tilt.of(game, teams, bots)
-    # A side that is more than a whole player ahead is stacked, however short it is.
+    # A side more than a whole player ahead is stacked, however short it is. It may still need a keeper.
     stacked = now.stronger if now.gap > max(margin.skill, seat.sr) else None
 
     def unfairness(team: int) -> tuple[bool, int, int, float, int]:
         after = with_seat(teams, team, seat)
         roles = Counter(s.role for s in teams[team - 1] if s.player_id not in bots)
+        missing = max(game.minimums.get(seat.role, 0) - roles[seat.role], 0)
         return (
-            team == stacked,
+            team == stacked and not missing,
             max(Tilt.of(game, after, bots).head_gap - margin.heads, 0),
-            min(roles[seat.role] - game.minimums.get(seat.role, 0), 0),
+            -missing,
             round(evaluate(problem, after).score, 6),
             now.heads[team - 1],
         )

@@ -1,0 +1,81 @@
+"""Game bots: seats that count against their team, belong to one match and get no result."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from sqlalchemy import exists
+
+from bot.db.tables.matches import SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild
+from bot.live.match import LiveMatch, changing, reading
+from bot.matches import seating
+from bot.matches.skills import Skill
+from bot.matches.teams import MatchRef
+
+MAX_BOTS = 16
+
+
+@dataclass(frozen=True)
+class Bots:
+    match: MatchRef
+    counts: tuple[int, int]
+    # What each counts for, as the game writes it.
+    worth: str
+
+
+async def read_bots(guild: Guild, match_id: int) -> Bots:
+    async with reading(guild, match_id) as live:
+        return _summary(live)
+
+
+async def set_bots(guild: Guild, match_id: int, team: int, wanted: int) -> Bots:
+    """Sets a number, so that two hosts who both add the third bot get three."""
+    if team not in (1, 2) or not 0 <= wanted <= MAX_BOTS:
+        raise UserError(f"Team 1 and Team 2 can each have up to {MAX_BOTS} bots.")
+    async with changing(guild, match_id) as live:
+        have = _bots_on(live, team)
+        for seat in have[wanted:]:
+            await live.tx.session.delete(live.seats.pop(seat.player_id))
+        for _ in range(wanted - len(have)):
+            await _add_bot(live, team)
+        # This also clears away the bots whose seats went with a reshuffle.
+        await live.tx.session.flush()
+        await live.tx.delete(
+            PlayerRow, PlayerRow.is_bot.is_(True), ~exists().where(SeatRow.player_id == PlayerRow.id)
+        )
+        return _summary(live)
+
+
+async def _add_bot(live: LiveMatch, team: int) -> None:
+    role, worth = live.night.game.role_names[0], _bot_skill(live)
+    taken = {live.seats[player_id].player.name for player_id in live.bots}
+    player = live.tx.add(
+        PlayerRow(name=next(n for i in count(1) if (n := f"Bot {i}") not in taken), is_bot=True)
+    )
+    await live.tx.session.flush()
+    seat = live.seats[player.id] = await seating.add_seat(live.tx, live.row, player.id)
+    seating.sit(
+        seat, team, role, Skill(labels={role: ""}, declared={role: worth}, modifier=0, sr={role: worth})
+    )
+    seat.credited = False
+
+
+def _bot_skill(live: LiveMatch) -> float:
+    game = live.night.game
+    if game.live.bot_skill is None or not game.everyone_plays:
+        raise UserError(
+            f"{game.name} has no bots. They need everyone_plays and live.bot_skill in the game file."
+        )
+    return game.live.bot_skill
+
+
+def _bots_on(live: LiveMatch, team: int) -> list[SeatRow]:
+    return [seat for seat in live.seated if seat.player.is_bot and seat.team == team]
+
+
+def _summary(live: LiveMatch) -> Bots:
+    game = live.night.game
+    counts = len(_bots_on(live, 1)), len(_bots_on(live, 2))
+    return Bots(live.ref, counts, f"{game.number(_bot_skill(live))} {game.unit}")

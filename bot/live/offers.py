@@ -1,0 +1,124 @@
+"""The seats that need a player, and who on the bench should have them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from balancer import Player, Seat
+from balancer.game import Game
+from balancer.scoring import scores_of
+from balancer.seating import levels
+from balancer.unstack import Tilt, with_seat
+from bot.db.tables.matches import SeatRow
+from bot.live.match import LiveMatch, Person
+
+# A select's worth.
+_MOST_CANDIDATES = 25
+# A message has five rows: one for each seat on offer, and one to spare.
+_MOST_OFFERS = 4
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A seat to fill: that of a player who is to come out or, with `player_id` 0, an empty one."""
+
+    team: int
+    # The role's place in the game's list, as this travels in a button.
+    role: int
+    player_id: int = 0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    person: Person
+    plays_role: bool
+    # Matches sat out since they last played.
+    wait: int
+    # Between the teams, with them in the seat.
+    gap: float
+
+
+@dataclass(frozen=True)
+class Offer:
+    match_id: int
+    game: Game
+    opening: Opening
+    leaver: Person | None
+    # Of the leaver, to follow their name.
+    whereabouts: str
+    # Best first.
+    candidates: tuple[Candidate, ...]
+
+    @property
+    def role(self) -> str:
+        return self.game.role_names[self.opening.role]
+
+
+def opening_of(live: LiveMatch, seat: SeatRow) -> Opening:
+    roles = live.night.game.role_names
+    return Opening(seat.team or 0, roles.index(seat.role) if seat.role in roles else 0, seat.player_id)
+
+
+def openings(live: LiveMatch) -> list[Opening]:
+    """The seats of those who have gone, then the empty ones."""
+    game = live.night.game
+    taken = Counter((seat.team, seat.role) for seat in live.seated)
+    empty = [
+        Opening(team, index)
+        for team in (1, 2)
+        for index, role in enumerate(game.role_names)
+        for _ in range(game.seats.get(role, 0) - taken[team, role])
+    ]
+    return [*(opening_of(live, seat) for seat in live.absent), *empty]
+
+
+def role_in(live: LiveMatch, opening: Opening, player_id: int) -> str:
+    """The seat's role or, where everyone plays, the player's own position."""
+    game, own = live.night.game, live.night.attendees[player_id].roles
+    return own[0] if game.everyone_plays and own else game.role_names[opening.role]
+
+
+def bench_by_turn(live: LiveMatch) -> list[tuple[int, Player]]:
+    """Those who are free to come in, each with their turn in the rotation, the first in line first."""
+    free = [player for player in live.night.problem().players if not live.is_seated(player.id)]
+    return sorted(zip(levels(free), free, strict=True), key=lambda entry: entry[0])
+
+
+def offer_for(live: LiveMatch, opening: Opening) -> Offer:
+    attendee = live.night.attendees.get(opening.player_id)
+    whereabouts = "left" if attendee is None else "is AFK" if attendee.afk else "comes out"
+    leaver = live.people.get(opening.player_id)
+    return Offer(live.row.id, live.night.game, opening, leaver, whereabouts, _candidates(live, opening))
+
+
+def _candidates(live: LiveMatch, opening: Opening) -> tuple[Candidate, ...]:
+    """Those who play the role come first; then the longest wait; then whoever makes the fairest teams."""
+    game = live.night.game
+    one, two = (tuple(s for s in team if s.player_id != opening.player_id) for team in live.teams)
+    claims, lineups, candidates = [], [], []
+    for turn, player in bench_by_turn(live):
+        if may_take(live, opening, player.id):
+            role = role_in(live, opening, player.id)
+            teams = with_seat(
+                (one, two), opening.team, Seat(player.id, role, live.skills[player.id].sr[role])
+            )
+            wait, gap = live.night.standing(player.id).wait, Tilt.of(game, teams).gap
+            claims.append((role not in player.roles, live.is_spectating(player.id), turn))
+            lineups.append(teams)
+            candidates.append(Candidate(live.people[player.id], role in player.roles, wait, gap))
+    scores = scores_of(live.problem(), lineups) if lineups else []
+    order = sorted(range(len(candidates)), key=lambda i: (claims[i], scores[i]))
+    return tuple(candidates[i] for i in order[:_MOST_CANDIDATES])
+
+
+def may_take(live: LiveMatch, opening: Opening, player_id: int) -> bool:
+    """Whether the seat agrees with the player's locks, and isn't on a side that they were moved from."""
+    attendee = live.night.attendees[player_id]
+    return (
+        live.barred_from(player_id) != opening.team
+        and attendee.lock_team in (None, opening.team)
+        and attendee.lock_role in (None, role_in(live, opening, player_id))
+    )
+
+
+def open_offers(live: LiveMatch) -> list[Offer]:
+    return [offer_for(live, opening) for opening in list(dict.fromkeys(openings(live)))[:_MOST_OFFERS]]

@@ -1,0 +1,212 @@
+"""A host's changes to an open match: substitute, swap and bench."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from balancer.game import Game
+from bot.db.tables.matches import SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild, Tx
+from bot.live.latecomers import has_room, place
+from bot.live.match import LiveMatch, Person, Placed, changing, reading
+from bot.live.offers import Offer, Opening, may_take, offer_for, open_offers, opening_of, openings, role_in
+from bot.lobbies.store import entries_of, require_lobby
+from bot.matches.store import require_match, seats_of
+from bot.matches.teams import MatchRef
+from bot.roster.lookup import pick_player
+
+
+class Credit(StrEnum):
+    """Who gets the result of a seat that changed hands."""
+
+    INCOMING = "in"
+    OUTGOING = "out"
+    BOTH = "both"
+
+
+class CreditNeeded(UserError):
+    """Play has begun, so the host must say who gets the result."""
+
+    def __init__(self, outgoing: Person, incoming: Person | None = None) -> None:
+        super().__init__("Play has begun. Say who gets the result.")
+        self.outgoing, self.incoming = outgoing, incoming
+
+
+@dataclass(frozen=True)
+class Change:
+    match: MatchRef
+    game: Game
+    placed: tuple[Placed, ...] = ()
+    taken_out: Person | None = None
+    # Who gets the result of the seat that someone was taken out of.
+    credited: tuple[Person, ...] = ()
+    off_role: tuple[Placed, ...] = ()
+
+
+async def find_id(guild: Guild, match_id: int, text: str) -> int:
+    """The player whom a host named: in the lobby, or seated though they have left it."""
+    async with guild.read() as tx:
+        rows = await _nameable(tx, match_id)
+        return pick_player(list(rows), text, "in this lobby or its match. Add them with /lobby add").id
+
+
+async def suggest(guild: Guild, match_id: int, typed: str, *, seated: bool | None) -> list[str]:
+    async with guild.read() as tx:
+        rows = await _nameable(tx, match_id)
+    wanted = typed.strip().casefold()
+    return [
+        row.name for row, plays in rows.items() if seated in (None, plays) and wanted in row.name.casefold()
+    ]
+
+
+async def _nameable(tx: Tx, match_id: int) -> dict[PlayerRow, bool]:
+    """With whether each is seated."""
+    match = await require_match(tx, match_id)
+    entries = await entries_of(tx, await require_lobby(tx, match.lobby_id))
+    seated = {
+        seat.player: True for seat in await seats_of(tx, match) if seat.seated and not seat.player.is_bot
+    }
+    return seated | {entry.player: False for entry in entries if entry.player not in seated}
+
+
+async def choices(guild: Guild, match_id: int) -> tuple[list[Offer], list[Placed]]:
+    """The offers for the seats that are open, and everyone who could be taken out."""
+    async with reading(guild, match_id) as live:
+        playing = [live.placed(seat) for seat in live.seated if not seat.player.is_bot]
+        return open_offers(live), sorted(playing, key=lambda placed: placed.team)
+
+
+async def offer_to_replace(guild: Guild, match_id: int, player_id: int) -> Offer:
+    async with reading(guild, match_id) as live:
+        return offer_for(live, opening_of(live, _seat_of(live, player_id)))
+
+
+async def replace_player(
+    guild: Guild, match_id: int, outgoing_id: int, incoming_id: int, credit: Credit | None
+) -> Change:
+    async with changing(guild, match_id) as live:
+        return await _fill(live, opening_of(live, _seat_of(live, outgoing_id)), incoming_id, credit)
+
+
+async def fill(guild: Guild, match_id: int, opening: Opening, incoming_id: int) -> Change:
+    """Fill a seat that was offered as open, provided that it still is."""
+    async with changing(guild, match_id) as live:
+        _require_open(live, opening)
+        return await _fill(live, opening, incoming_id, None)
+
+
+async def take_seat(guild: Guild, match_id: int, opening: Opening, actor: Actor) -> Change:
+    """A player's own answer to an offer, in a lobby that runs itself."""
+    async with changing(guild, match_id) as live:
+        if not live.night.options.auto_start:
+            raise UserError("A host fills the seats in this lobby. Ask one to put you in.")
+        _require_open(live, opening)
+        me = next((a for a in live.night.attendees.values() if a.player.discord_id == actor.user_id), None)
+        if me is None:
+            raise UserError("You aren't in this lobby. Press Join first.")
+        _require_free(live, me.player.id)
+        role = role_in(live, opening, me.player.id)
+        if role not in me.roles:
+            raise UserError(f"That seat is for {role}, which you don't play. /profile edit adds a role.")
+        if live.is_spectating(me.player.id) or not may_take(live, opening, me.player.id):
+            raise UserError("You are benched, locked elsewhere or moved from that team. A host can fill it.")
+        # With nobody to judge, leaving dodges no loss and helping out isn't for nothing.
+        return await _fill(live, opening, me.player.id, Credit.BOTH if live.play_began else None)
+
+
+async def bring_in(guild: Guild, match_id: int, incoming_id: int, credit: Credit | None) -> Change:
+    """Seat a player with nobody named to come out: in an open seat, or on the side that they even."""
+    async with changing(guild, match_id) as live:
+        _require_free(live, incoming_id)
+        if has_room(live):
+            return _change(live, await place(live, incoming_id))
+        roles = live.night.attendees[incoming_id].roles
+        if not (seats := openings(live)):
+            raise UserError("No seat is open. Name the player who comes out as well.")
+        barred = live.barred_from(incoming_id)
+        opening = min(seats, key=lambda o: (o.team == barred, role_in(live, o, incoming_id) not in roles))
+        return await _fill(live, opening, incoming_id, credit)
+
+
+async def swap(guild: Guild, match_id: int, first_id: int, second_id: int) -> Change:
+    """Exchange two players' seats. With one of them on the bench, that is a substitution."""
+    if first_id == second_id:
+        raise UserError("Name two different players.")
+    async with changing(guild, match_id) as live:
+        if not live.is_seated(first_id):
+            first_id, second_id = second_id, first_id
+        first = opening_of(live, _seat_of(live, first_id))
+        if not live.is_seated(second_id):
+            return await _fill(live, first, second_id, None)
+        second = opening_of(live, _seat_of(live, second_id))
+        for player_id in (first_id, second_id):
+            if not live.is_here(player_id):
+                raise UserError(f"{live.people[player_id].name} is away. Replace them with /match sub.")
+        if first.team == second.team and (first.role == second.role or live.night.game.everyone_plays):
+            raise UserError("Swapping those two would change nothing. Name one player from each team.")
+        pairs = ((first_id, second), (second_id, first))
+        return _change(live, *[await live.sit(i, to.team, role_in(live, to, i)) for i, to in pairs])
+
+
+async def spectate(guild: Guild, match_id: int, player_id: int, keeps_result: bool | None) -> Change:
+    async with changing(guild, match_id) as live:
+        seat, person = _seat_of(live, player_id), live.people[player_id]
+        if keeps_result is None and live.play_began:
+            raise CreditNeeded(person)
+        _take_out(live, seat, credited=bool(keeps_result))
+        return Change(live.ref, live.night.game, taken_out=person, credited=(person,) * bool(keeps_result))
+
+
+async def _fill(live: LiveMatch, opening: Opening, incoming_id: int, credit: Credit | None) -> Change:
+    _require_free(live, incoming_id)
+    seat = await live.sit(incoming_id, opening.team, role_in(live, opening, incoming_id))
+    if not opening.player_id:
+        return _change(live, seat)
+    incoming, outgoing = live.people[incoming_id], live.people[opening.player_id]
+    if credit is None and live.play_began:
+        raise CreditNeeded(outgoing, incoming)
+    credited = (
+        (incoming, outgoing)
+        if credit is Credit.BOTH
+        else (outgoing if credit is Credit.OUTGOING else incoming,)
+    )
+    seat.credited = incoming in credited
+    _take_out(live, live.seats[outgoing.id], credited=outgoing in credited)
+    return replace(_change(live, seat), taken_out=outgoing, credited=credited)
+
+
+def _take_out(live: LiveMatch, seat: SeatRow, *, credited: bool) -> None:
+    live.unseat(seat, credited=credited)
+    mark = live.mark(seat.player_id)
+    mark.spectating, mark.earned_result = live.is_here(seat.player_id), credited
+
+
+def _change(live: LiveMatch, *seats: SeatRow) -> Change:
+    placed = tuple(map(live.placed, seats))
+    off_role = tuple(p for p in placed if p.role not in live.night.attendees[p.person.id].roles)
+    return Change(live.ref, live.night.game, placed, off_role=off_role)
+
+
+def _seat_of(live: LiveMatch, player_id: int) -> SeatRow:
+    if live.is_seated(player_id) and player_id not in live.bots:
+        return live.seats[player_id]
+    name = live.people[player_id].name if player_id in live.people else "That player"
+    raise UserError(f"{name} isn't playing in match {live.row.number}. /teams shows who is.")
+
+
+def _require_open(live: LiveMatch, opening: Opening) -> None:
+    if opening not in openings(live):
+        raise UserError("That seat isn't open any more. /teams shows who has it.")
+
+
+def _require_free(live: LiveMatch, player_id: int) -> None:
+    attendee = live.night.attendees.get(player_id)
+    if attendee is None:
+        raise UserError("That player has left the lobby. Choose someone else.")
+    if live.is_seated(player_id):
+        raise UserError(f"{attendee.name} is already playing. /match swap exchanges two players.")
+    if attendee.elsewhere:
+        raise UserError(f"{attendee.name} is in another lobby's match. Choose someone else.")
+    if attendee.afk:
+        raise UserError(f"{attendee.name} is AFK. They can come in after /back.")

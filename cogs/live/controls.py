@@ -1,0 +1,13 @@
+"""The teams panel's buttons for changing an open match."""
+
+from bot.matches.view import MatchView
+from cogs.live import bots, stacking, subs
+from cogs.ui.screen import Item
+
+
+def live_buttons(match: MatchView) -> list[Item]:
+    game = match.night.game
+    if not game.everyone_plays:
+        return [subs.start(match.id).button("Sub")]
+    with_bots = [] if game.live.bot_skill is None else [bots.show(match.id).button("Bots")]
+    return [stacking.unstack(match.id).button("Unstack"), *with_bots]

@@ -1,0 +1,258 @@
+"""/match sub, swap and spec, and the buttons that finish them."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+import discord
+from discord import ButtonStyle
+
+from balancer.text import counted, listing
+from bot.errors import UserError
+from bot.live import subs
+from bot.live.offers import Candidate, Offer, Opening
+from bot.live.subs import Change, Credit, CreditNeeded
+from cogs.live.notices import direct, seat_title
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, Control, Option, Suggest, action, choice, command
+from cogs.ui.screen import ACCENT, Item, Screen
+from cogs.ui.text import clip, name, place, plain
+
+SHORTLIST = 3
+_PER_SELECT = 25
+_CREDITS = (
+    ("The replacement", Credit.INCOMING),
+    ("The player who comes out", Credit.OUTGOING),
+    ("Both", Credit.BOTH),
+)
+
+
+def _names(*, seated: bool | None) -> Suggest:
+    async def suggest(ctx: Context, typed: str) -> list[str]:
+        return await subs.suggest(ctx.guild, await ctx.match_id(), typed, seated=seated)
+
+    return suggest
+
+
+@command(
+    "match sub",
+    "Replace a player, or fill an empty seat",
+    Access.HOST,
+    player=Option("Who comes out; leave it out to fill an empty seat", _names(seated=True)),
+    replacement=Option("Who goes in; leave it out to be offered the bench", _names(seated=False)),
+    credit=Option("Who gets the result", choices=[(label, credit.value) for label, credit in _CREDITS]),
+)
+async def sub_command(
+    ctx: Context, player: str | None = None, replacement: str | None = None, credit: str | None = None
+) -> None:
+    match_id = await ctx.match_id()
+    outgoing_id = await subs.find_id(ctx.guild, match_id, player) if player else 0
+    if replacement:
+        incoming_id = await subs.find_id(ctx.guild, match_id, replacement)
+        await substitute.callback(ctx, match_id, outgoing_id, incoming_id, credit or "")
+    elif outgoing_id:
+        await _offer_bench(ctx, match_id, outgoing_id, credit or "")
+    else:
+        await start.callback(ctx, match_id)
+
+
+@command(
+    "match swap",
+    "Exchange two players' seats",
+    Access.HOST,
+    first=Option("A player in the match", _names(seated=True)),
+    second=Option("The player to exchange them with", _names(seated=None)),
+)
+async def swap_command(ctx: Context, first: str, second: str) -> None:
+    match_id = await ctx.match_id()
+    ids = [await subs.find_id(ctx.guild, match_id, text) for text in (first, second)]
+    await _attempt(ctx, match_id, subs.swap(ctx.guild, match_id, *ids))
+
+
+@command(
+    "match spec",
+    "Bench a player, and leave their seat empty",
+    Access.HOST,
+    player=Option("Who comes out", _names(seated=True)),
+    credit="Whether they still get the result",
+)
+async def spec_command(ctx: Context, player: str, credit: bool | None = None) -> None:
+    match_id = await ctx.match_id()
+    player_id = await subs.find_id(ctx.guild, match_id, player)
+    await _attempt(ctx, match_id, subs.spectate(ctx.guild, match_id, player_id, credit))
+
+
+@action("live.spec", Access.HOST)
+async def spec(ctx: Context, match_id: int, player_id: int, keeps_result: bool) -> None:
+    await _finish(ctx, await subs.spectate(ctx.guild, match_id, player_id, keeps_result))
+
+
+@action("live.start", Access.HOST)
+async def start(ctx: Context, match_id: int) -> None:
+    offers, playing = await subs.choices(ctx.guild, match_id)
+    options = [choice(p.person.name, p.person.id, place(p.team, p.role)) for p in playing]
+    selects = [
+        [choose_outgoing(match_id, first).select("Who comes out?", options[first : first + _PER_SELECT])]
+        for first in range(0, len(options), _PER_SELECT)
+    ]
+    shown = offers[: 5 - len(selects)]
+    embed = offers_embed("Open seats", shown, await ctx.sees_ratings()) if shown else None
+    await ctx.reply(
+        Screen("Choose who comes out, and I'll offer the bench.", embed, [*map(shortlist, shown), *selects])
+    )
+
+
+@action("live.outgoing", Access.HOST)
+async def choose_outgoing(ctx: Context, match_id: int, first: int) -> None:
+    await _offer_bench(ctx, match_id, _chosen(ctx), "")
+
+
+@action("live.incoming", Access.HOST)
+async def choose_incoming(ctx: Context, match_id: int, outgoing_id: int, credit: str) -> None:
+    await substitute.callback(ctx, match_id, outgoing_id, _chosen(ctx), credit)
+
+
+@action("live.sub", Access.HOST)
+async def substitute(ctx: Context, match_id: int, outgoing_id: int, incoming_id: int, credit: str) -> None:
+    credited = next((known for known in Credit if known == credit), None)
+    change = (
+        subs.replace_player(ctx.guild, match_id, outgoing_id, incoming_id, credited)
+        if outgoing_id
+        else subs.bring_in(ctx.guild, match_id, incoming_id, credited)
+    )
+    await _attempt(ctx, match_id, change)
+
+
+@action("live.fill", Access.HOST)
+async def fill(ctx: Context, match_id: int, team: int, role: int, outgoing_id: int, incoming_id: int) -> None:
+    await _attempt(
+        ctx, match_id, subs.fill(ctx.guild, match_id, Opening(team, role, outgoing_id), incoming_id)
+    )
+
+
+@action("live.take", Access.EVERYONE)
+async def take(ctx: Context, match_id: int, team: int, role: int, outgoing_id: int) -> None:
+    change = await subs.take_seat(ctx.guild, match_id, Opening(team, role, outgoing_id), ctx.actor)
+    await _announce(ctx, change)
+    await ctx.reply(f"You're in, on Team {team}.")
+
+
+def offers_embed(title: str, offers: Sequence[Offer], show_gap: bool) -> discord.Embed:
+    embed = discord.Embed(title=title, colour=ACCENT)
+    for offer in offers:
+        lines = [
+            f"{number}. **{name(candidate.person.name)}** · {plain(_merits(offer, candidate, show_gap))}"
+            for number, candidate in enumerate(offer.candidates[:SHORTLIST], 1)
+        ]
+        embed.add_field(
+            name=f"{seat_title(offer.game, offer.opening.team, offer.role)} · {_why_open(offer)}",
+            value="\n".join(lines) or "Nobody on the bench can take it. Press Join to be offered it.",
+            inline=False,
+        )
+    return embed
+
+
+def shortlist(offer: Offer) -> list[Item]:
+    seat = offer.opening
+    return _buttons(offer, lambda i: fill(offer.match_id, seat.team, seat.role, seat.player_id, i))
+
+
+def _buttons(offer: Offer, control: Callable[[int], Control]) -> list[Item]:
+    return [
+        control(candidate.person.id).button(
+            clip(candidate.person.name, 14), ButtonStyle.secondary if number else ButtonStyle.primary
+        )
+        for number, candidate in enumerate(offer.candidates[:SHORTLIST])
+    ]
+
+
+def _why_open(offer: Offer) -> str:
+    if offer.leaver is None:
+        return "empty"
+    return f"{name(offer.leaver.name)} {offer.whereabouts}"
+
+
+def _merits(offer: Offer, candidate: Candidate, show_gap: bool) -> str:
+    parts = [f"sat out {counted(candidate.wait, 'match', 'matches')}"] if candidate.wait else []
+    parts += [] if candidate.plays_role else ["off-role"]
+    parts += [f"gap {offer.game.number(candidate.gap)} {offer.game.unit}"] if show_gap else []
+    return " · ".join(parts) or "ready"
+
+
+def _chosen(ctx: Context) -> int:
+    if not ctx.ids:
+        raise UserError("Choose a player from the list.")
+    return ctx.ids[0]
+
+
+async def _offer_bench(ctx: Context, match_id: int, outgoing_id: int, credit: str) -> None:
+    offer, show_gap = await subs.offer_to_replace(ctx.guild, match_id, outgoing_id), await ctx.sees_ratings()
+    if not offer.candidates:
+        raise UserError(
+            "Nobody on the bench can take that seat. /lobby add brings someone in, and /match spec benches "
+            "a player with no replacement."
+        )
+    rows = [_buttons(offer, lambda i: substitute(match_id, outgoing_id, i, credit))]
+    if rest := offer.candidates[SHORTLIST:]:
+        options = [choice(c.person.name, c.person.id, _merits(offer, c, show_gap)) for c in rest]
+        rows.append([choose_incoming(match_id, outgoing_id, credit).select("Someone else", options)])
+    await _show(ctx, Screen(embed=offers_embed("Who goes in?", [offer], show_gap), rows=rows))
+
+
+async def _show(ctx: Context, screen: Screen) -> None:
+    clicked = ctx.interaction.message
+    await (ctx.update if clicked and clicked.flags.ephemeral else ctx.reply)(screen)
+
+
+async def _attempt(ctx: Context, match_id: int, change: Awaitable[Change]) -> None:
+    try:
+        await _finish(ctx, await change)
+    except CreditNeeded as needed:
+        await _show(ctx, _credit_question(match_id, needed))
+
+
+def _credit_question(match_id: int, needed: CreditNeeded) -> Screen:
+    outgoing, incoming = needed.outgoing, needed.incoming
+    if incoming is None:
+        buttons = [
+            spec(match_id, outgoing.id, keeps).button(label)
+            for label, keeps in (("Yes", True), ("No", False))
+        ]
+        return Screen(f"Play has begun. Does **{name(outgoing.name)}** still get the result?", rows=[buttons])
+    labels = {Credit.INCOMING: incoming.name, Credit.OUTGOING: outgoing.name, Credit.BOTH: "Both"}
+    return Screen(
+        f"**{name(incoming.name)}** replaces **{name(outgoing.name)}** mid-match. Who gets the result?",
+        rows=[
+            [
+                substitute(match_id, outgoing.id, incoming.id, credit).button(clip(label, 14))
+                for credit, label in labels.items()
+            ]
+        ],
+    )
+
+
+async def _finish(ctx: Context, change: Change) -> None:
+    await _announce(ctx, change)
+    moves = [
+        f"{p.person.name} is on Team {p.team}{f' as {p.role}' * change.game.has_roles}."
+        for p in change.placed
+    ]
+    off_role = [f"That is off-role for {p.person.name}." for p in change.off_role]
+    await ctx.done(" ".join([f"Match {change.match.number}:", *moves, *off_role, *_outcome(change)]))
+
+
+async def _announce(ctx: Context, change: Change) -> None:
+    await ctx.redraw_all()
+    heading = f"🔁 **Match {change.match.number}** · " + (
+        plain(" ".join(_outcome(change))) or "change of seats"
+    )
+    await direct(ctx.bot, ctx.channel_id, change.game, heading, change.placed)
+
+
+def _outcome(change: Change) -> list[str]:
+    if change.taken_out is None:
+        return []
+    if change.taken_out not in change.credited:
+        return [f"{change.taken_out.name} is out, and gets no result."]
+    return [
+        f"{change.taken_out.name} is out.",
+        f"The result goes to {listing(p.name for p in change.credited)}.",
+    ]
