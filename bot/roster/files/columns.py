@@ -17,11 +17,6 @@ PREFERENCE = "role_preference"
 HEROES = "hero_pool"
 MODIFIER = "weight_modifier"
 NOTES = "notes"
-_DESKTOP_WINS = {
-    "stadium_5v5": "Stadium Wins",
-    "regular_5v5": "Regular 5v5 Wins",
-    "regular_6v6": "Regular 6v6 Wins",
-}
 
 # Parsed cells by column key. They are plain JSON, and None is an empty cell.
 Values = dict[str, Any]
@@ -163,7 +158,7 @@ def _hero_columns(game: Game) -> list[Column]:
 
 def _win_columns(game: Game) -> list[tuple[str, str, str]]:
     """Each one's key, label and game."""
-    labels = {**_DESKTOP_WINS} if game.id in _DESKTOP_WINS else {}
+    labels = dict(game.win_columns)
     labels.setdefault(game.id, f"{game.name} Wins")
     return [(_snake(label), label, game_id) for game_id, label in labels.items()]
 

@@ -1,62 +1,187 @@
-"""Turning a roster file, or a sheet's cells, into parsed rows and named problems."""
+"""The one way in for a roster file: from bytes to parsed rows, with every problem named."""
 
-import csv
-import io
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from balancer.game import Game
-from balancer.text import squash
-from bot.errors import SHOWABLE, UserError
-from bot.roster.files.columns import NAME, Column, Values, columns_for
+from balancer.text import counted, listing, squash
+from bot.errors import UserError
+from bot.roster.files import cells, extras
+from bot.roster.files.columns import NAME, PREFERENCE, ROLES, Column, Values, columns_for, with_values
+from bot.roster.files.formats import tables_in
+from bot.roster.files.headers import Vocabulary, exact_names
+from bot.roster.files.layout import Layout, header_score, lay_out
+from bot.roster.files.rows import Issue, Row, RowReader
+from bot.roster.files.table import MAX_PLAYERS, Answers, Line, Question, Table, too_many_players
+from bot.roster.player import RosterPlayer
 
-
-@dataclass(frozen=True)
-class Issue:
-    row: int
-    column: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"Row {self.row}, {self.column}: {self.cause}"
-
-
-@dataclass(frozen=True)
-class Row:
-    # As a spreadsheet numbers it, from 1.
-    number: int
-    values: Values
+# How many lines of title and instructions may stand above the header.
+_MAX_TITLE_LINES = 25
+_LINES_TO_JUDGE_A_GAME = 40
 
 
 @dataclass(frozen=True)
 class Reading:
+    # One for each player.
     rows: tuple[Row, ...]
+    # Why rows were rejected.
     issues: tuple[Issue, ...]
+    # The name in each rejected row, or "" where it has none.
+    rejected: tuple[str, ...]
+    # Doubts about rows that were kept.
+    warnings: tuple[Issue, ...]
+    # About the file as a whole.
+    notes: tuple[str, ...]
+    # What each header that isn't one of ours was read as.
+    read_as: Mapping[str, str]
+    ignored: tuple[str, ...]
+    questions: tuple[Question, ...]
+
+    def remarks(self) -> list[str]:
+        """All there is to say about the reading, a line each, for where nobody can be asked."""
+        read_as = [f'"{header}" as {label}' for header, label in self.read_as.items()]
+        return [
+            *map(str, self.issues),
+            *(f"Warning: {warning}" for warning in self.warnings),
+            *(f"Warning: {q.text} Assumed: {q.options[q.assumed]}." for q in self.questions),
+            *(f"Note: {note}" for note in self.notes),
+            *([f"Note: Read {listing(read_as, most=30)}."] if read_as else []),
+            *(
+                [f"Note: Ignored {listing(map(cells.quoted, self.ignored), most=30)}."]
+                if self.ignored
+                else []
+            ),
+        ]
 
 
 def match_headers(headers: Sequence[str], game: Game) -> Mapping[int, Column]:
-    """The known columns, by their position."""
-    known = {squash(name): column for column in columns_for(game) for name in (column.key, column.label)}
+    """The columns that these headers name exactly, in any case or spacing, by their position."""
+    known = exact_names(columns_for(game))
     return {index: known[squash(header)] for index, header in enumerate(headers) if squash(header) in known}
 
 
-def read_file(data: bytes, game: Game) -> Reading:
+def read_file(data: bytes, game: Game, answers: Answers | None = None) -> Reading:
+    """Raises UserError where the file as a whole can't be read."""
+    return _read(tables_in(data, answers or {}), game, answers or {})
+
+
+def read_players(data: bytes, game: Game) -> tuple[list[RosterPlayer], Reading]:
+    """The file's players as an import would create them, each with their row's number as id."""
+    reading = read_file(data, game)
+    blanks = ((RosterPlayer(id=row.number, name=row.values[NAME]), row) for row in reading.rows)
+    return [updated(game, player, row.values, {}) for player, row in blanks], reading
+
+
+def updated(game: Game, player: RosterPlayer, values: Values, logged: Mapping[str, int]) -> RosterPlayer:
+    """The player with a file's row applied. `logged` is the part of its wins that is in the guild's log."""
+    if game.has_roles and ROLES not in values and not player.profile(game).roles_in(game):
+        ranked = [rank.role for rank in game.ranks if rank.role and values.get(rank.key) is not None]
+        values = {**values, ROLES: [*(values.get(PREFERENCE) or ()), *ranked] or game.role_names}
+    # Names compare without case, so the spelling on the roster stands.
+    return extras.with_extras(game, with_values(game, player, {**values, NAME: player.name}, logged), values)
+
+
+def likely_game(data: bytes, usual: Game, others: Iterable[Game]) -> Game:
+    """The usual game, unless another makes sense of clearly more of the file."""
+    tables = tables_in(data, {})
+    families = {game.family: game for game in reversed(list(others)) if game.family != usual.family}
+    fits = [(_fit(tables, game), game) for game in families.values()]
+    (cells_read, _), best = max(fits, key=lambda pair: pair[0], default=((0, 0), usual))
+    return best if cells_read > 1.25 * _fit(tables, usual)[0] else usual
+
+
+def _fit(tables: list[Table], game: Game) -> tuple[int, int]:
+    """How many cells of the first rows make sense in this game, and how many headers are its own."""
     try:
-        headers, *lines = list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))) or [[]]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise UserError(f"That file isn't a UTF-8 CSV: {error}.") from error
-    columns = match_headers(headers, game)
-    if NAME not in (column.key for column in columns.values()):
-        raise UserError(f"The file has no {game.handle} column. /roster template shows the columns.")
-    rows, issues = [], []
-    for number, cells in enumerate(lines, 2):
-        values, bad = {}, []
-        for index, column in columns.items():
-            try:
-                values[column.key] = column.read(cells[index] if index < len(cells) else "")
-            except SHOWABLE as error:
-                bad.append(Issue(number, headers[index], str(error)))
-        issues += bad
-        if not bad and values[NAME]:
-            rows.append(Row(number, values))
-    return Reading(tuple(rows), tuple(issues))
+        table, layout, body = _locate(tables, game, {}, _LINES_TO_JUDGE_A_GAME)
+    except UserError:
+        return 0, 0
+    reader = RowReader(game, layout, table.noun)
+    reader.read(body)
+    filled = sum(bool(row.values.get(c.key)) for row in reader.rows for c in layout.columns.values())
+    own = {squash(c.label) for c in layout.columns.values()} | {
+        squash(c.header or c.key) for c in layout.columns.values()
+    }
+    return filled - len(list(_below_tiers(game, reader.rows))), len(own & set(map(squash, layout.headers)))
+
+
+def _read(tables: list[Table], game: Game, answers: Answers) -> Reading:
+    table, layout, body = _locate(tables, game, answers, MAX_PLAYERS + 1)
+    if len(body) > MAX_PLAYERS:
+        raise too_many_players()
+    reader = RowReader(game, layout, table.noun)
+    reader.read(body)
+    if not reader.rows and not reader.rejected:
+        raise UserError("That file has a header, but no players under it.")
+    name_title = next(layout.title(i) for i, column in layout.columns.items() if column.key == NAME)
+    rows, repeats = _one_row_each(reader.rows, name_title, table.noun)
+    return Reading(
+        rows=rows,
+        issues=tuple(reader.issues),
+        rejected=tuple(reader.rejected),
+        warnings=tuple(sorted([*reader.warnings, *repeats], key=lambda warning: warning.row)),
+        notes=(*table.notes, *_notes(game, rows)),
+        read_as={layout.title(index): layout.columns[index].label for index in sorted(layout.inferred)},
+        ignored=tuple(map(layout.title, layout.ignored)),
+        questions=(*layout.questions, *table.questions),
+    )
+
+
+def _locate(tables: list[Table], game: Game, answers: Answers, most: int) -> tuple[Table, Layout, list[Line]]:
+    """The table and line that look most like a header, and the lines under it."""
+    vocabulary = Vocabulary(game)
+    candidates = [
+        (score, table, skip, line)
+        for table in tables
+        for skip, line in enumerate(islice(table.lines(), _MAX_TITLE_LINES), 1)
+        if (score := header_score(line, vocabulary))
+    ]
+    if candidates:
+        # A tab named Roster is the roster, even if another has more columns.
+        _, table, skip, header = max(candidates, key=lambda c: (squash(c[1].tab) == "roster", c[0]))
+        body = list(islice(table.lines(), skip, skip + most))
+        layout = lay_out(header, body, vocabulary, answers)
+        if layout.has(NAME):
+            return table, layout, body
+    raise UserError(
+        f"That file has no {game.handle} column. Its first row should name the columns, "
+        "as in the file from /roster template."
+    )
+
+
+def _one_row_each(rows: list[Row], title: str, noun: str) -> tuple[tuple[Row, ...], list[Issue]]:
+    """A later row replaces an earlier one for the same player, as a later answer to a form should."""
+    latest: dict[str, Row] = {}
+    repeats = []
+    for row in rows:
+        key = row.values[NAME].casefold()
+        if earlier := latest.get(key):
+            row = replace(row, values={**row.values, NAME: earlier.values[NAME]})
+            cause = f"this player is also in {noun.lower()} {earlier.number}; the later one counts"
+            repeats.append(Issue(row.number, title, cause, row.values[NAME], noun))
+        latest[key] = row
+    return tuple(latest.values()), repeats
+
+
+def _below_tiers(game: Game, rows: Sequence[Row]) -> Iterator[float]:
+    for rank in game.ranks:
+        if tiers := game.scales[rank.scale].tiers:
+            lowest = min(tier.start for tier in tiers)
+            yield from (value for row in rows if (value := row.values.get(rank.key)) and value < lowest)
+
+
+def _notes(game: Game, rows: Sequence[Row]) -> Iterator[str]:
+    if low := list(_below_tiers(game, rows)):
+        ranks = [value for row in rows for rank in game.ranks if (value := row.values.get(rank.key))]
+        yield (
+            f"Ranks run from {min(ranks):g} to {max(ranks):g}, with {counted(len(low), 'rank')} below "
+            "the lowest tier. That looks like a scale of your own, so the numbers are kept as they are."
+        )
+    if game.has_roles and any(ROLES not in row.values for row in rows):
+        yield (
+            "No column lists the roles that players will play. Newcomers get those that they prefer or have "
+            "a rank in, or else all."
+        )
+    if rows and not any(rank.key in row.values for row in rows for rank in game.ranks):
+        yield "No column holds a rank, so newcomers count as the roster's mean."

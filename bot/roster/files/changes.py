@@ -1,0 +1,132 @@
+"""What a file would do to the roster. Nothing here touches the database."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from balancer.game import Game
+from balancer.text import counted
+from bot.roster.files import extras
+from bot.roster.files.columns import NAME, PREFERENCE, ROLES, Values, columns_for, values_of
+from bot.roster.files.reader import Reading, updated
+from bot.roster.files.rows import Issue, Row
+from bot.roster.player import RosterPlayer, short_name
+
+
+@dataclass(frozen=True)
+class Change:
+    before: RosterPlayer
+    after: RosterPlayer
+
+
+@dataclass(frozen=True)
+class Changes:
+    new: tuple[RosterPlayer, ...]
+    changed: tuple[Change, ...]
+    unchanged: int
+    rejected: int
+    # Those whom replacing the roster removes.
+    absent: tuple[RosterPlayer, ...]
+    warnings: tuple[Issue, ...]
+
+    def summary(self) -> str:
+        return (
+            f"{len(self.new):,} new, {len(self.changed):,} changed, "
+            f"{self.unchanged:,} unchanged, {self.rejected:,} rejected"
+        )
+
+
+def compare(
+    game: Game,
+    reading: Reading,
+    roster: Sequence[RosterPlayer],
+    own_marks: Collection[tuple[int, int]],
+    *,
+    replacing: bool = False,
+) -> Changes:
+    stored = {player.name.casefold(): player for player in roster}
+    # A player whose row was rejected is still in the file.
+    named = {name.casefold() for name in (*(row.values[NAME] for row in reading.rows), *reading.rejected)}
+    absent = [p for key, p in stored.items() if key not in named and p.profiles.keys() <= {game.family}]
+    leaving = {player.id for player in absent} if replacing else set()
+    linked = {p.discord_id: p.name for p in roster if p.discord_id and p.id not in leaving}
+    tagged = {short_name(p.name).casefold(): p.name for p in roster if p.id not in leaving}
+    new, changed, warnings = [], [], []
+    for row in reading.rows:
+        name = row.values[NAME]
+        before = stored.get(name.casefold()) or RosterPlayer(name=name)
+        logged = row.values.get(extras.LOGGED_WINS) or {}
+        # Wins from another log, or from one that is gone, are counted nowhere else here.
+        is_ours = (before.id, logged.get(extras.LOG_MARK)) in own_marks
+        after, refusal = _link(updated(game, before, row.values, logged if is_ours else {}), row, linked)
+        if refusal:
+            warnings.append(Issue(row.number, extras.ACCOUNT, refusal, name))
+        if before.id and after != before:
+            changed.append(Change(before, after))
+        elif not before.id:
+            new.append(after)
+            if twin := tagged.get(name.casefold()):
+                cause = f"added as a new player; if this is {twin}, join them with /roster merge"
+                warnings.append(Issue(row.number, game.handle, cause, name))
+    unchanged = len(reading.rows) - len(new) - len(changed)
+    return Changes(
+        tuple(new), tuple(changed), unchanged, len(reading.rejected), tuple(absent), tuple(warnings)
+    )
+
+
+def _link(player: RosterPlayer, row: Row, linked: dict[int, str]) -> tuple[RosterPlayer, str | None]:
+    """A file restores a missing link, and never moves or removes one."""
+    account, pending = row.values.get(extras.ACCOUNT) or (None, False)
+    if account is None or account == player.discord_id:
+        return player, None
+    if player.discord_id:
+        return player, "this player is linked to another member, and stays so; /roster link changes that"
+    if account in linked:
+        return player, f"that member is linked to {linked[account]}, so this player stays unlinked"
+    linked[account] = player.name
+    return replace(player, discord_id=account, claim_pending=pending), None
+
+
+def describe(game: Game, changed: Sequence[Change]) -> Iterator[str]:
+    """A line for each changed player, with each value as it is and as it would be."""
+    columns = [column for column in extras.export_columns(game) if column.key != extras.LOGGED_WINS]
+    for change in changed:
+        old, new = _cells(game, change.before), _cells(game, change.after)
+        parts = [
+            f"{c.label}{' baseline' if c.wins_of else ''} "
+            f"{_brief(c.text(old[c.key]))} → {_brief(c.text(new[c.key]))}"
+            for c in columns
+            if old[c.key] != new[c.key] and not (c.key == ROLES and old[PREFERENCE] != new[PREFERENCE])
+        ]
+        yield f"{change.after.name}: {'; '.join(parts)}"
+
+
+def effects(game: Game, changes: Changes, logged_wins: Mapping[int, Mapping[str, int]]) -> Iterator[str]:
+    """What a host might not expect of these changes."""
+    wins = [column.wins_of for column in columns_for(game) if column.wins_of]
+    moved = [c.after for c in changes.changed if c.before.base_wins != c.after.base_wins]
+    if count := len(moved) + sum(bool(player.base_wins) for player in changes.new):
+        totals = (
+            f" {player.name} will have {player.base_wins.get(game_id, 0):,} + {logged:,}."
+            for player in moved
+            for game_id in wins
+            if (logged := logged_wins.get(player.id, {}).get(game_id))
+        )
+        yield (
+            f"The file's wins become the baseline of {counted(count, 'player')}. "
+            f"Wins in this server's matches count on top.{next(totals, '')}"
+        )
+    emptied = 0
+    for change in changes.changed:
+        new = _cells(game, change.after)
+        emptied += sum(bool(old) and new[key] is None for key, old in _cells(game, change.before).items())
+    if emptied:
+        yield f"Empty cells clear {counted(emptied, 'stored value')}. Delete a column to leave it alone."
+
+
+def _cells(game: Game, player: RosterPlayer) -> Values:
+    return values_of(game, player, {}) | extras.extra_values(game, player)
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text[:39] + "…" if len(text) > 40 else text or "none"

@@ -1,0 +1,21 @@
+"""The kinds of roster file, told apart by their content, as names and extensions are often wrong."""
+
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.roster.files.formats import balancers, delimited, encoding, workbook
+from bot.roster.files.table import Answers, Table, check_size
+
+
+def tables_in(data: bytes, answers: Answers) -> list[Table]:
+    """The tables that the file may be, the likeliest first."""
+    check_size(len(data))
+    if data.startswith(b"PK\x03\x04"):
+        return workbook.tables(data)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError("That is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.")
+    text, questions = encoding.decode(data, answers)
+    if not text.strip():
+        raise UserError("That file is empty.")
+    tables = [balancers.table(text)] if balancers.is_json(text) else delimited.tables(text)
+    return [replace(table, questions=questions) for table in tables]

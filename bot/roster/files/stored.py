@@ -1,0 +1,105 @@
+"""The whole roster in and out of the database, without holding up the event loop."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import Text, cast, func, insert, select, update
+
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.guilds.scope import Tx
+from bot.roster.player import Profile, RosterPlayer, name_key
+
+# Rows to a statement. Between two statements, other commands get their turn.
+_BATCH = 1000
+
+Snapshot = list[tuple[Any, ...]]
+
+
+async def snapshot(tx: Tx) -> Snapshot:
+    """The roster undecoded, which is quick to fetch and to compare. `players_in` decodes it."""
+    query = (
+        select(PlayerRow.id, PlayerRow.name, PlayerRow.discord_id, PlayerRow.claim_pending, PlayerRow.notes)
+        .add_columns(cast(PlayerRow.profiles, Text), cast(PlayerRow.base_wins, Text))
+        .where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None))
+        .order_by(PlayerRow.name_key)
+    )
+    return [tuple(row) for row in await tx.session.execute(query)]
+
+
+def players_in(rows: Snapshot) -> list[RosterPlayer]:
+    return [
+        RosterPlayer(
+            id=player_id,
+            name=name,
+            discord_id=discord_id,
+            claim_pending=claim_pending,
+            notes=notes,
+            profiles={family: Profile.model_validate(data) for family, data in json.loads(profiles).items()},
+            base_wins=json.loads(base_wins),
+        )
+        for player_id, name, discord_id, claim_pending, notes, profiles, base_wins in rows
+    ]
+
+
+def fields_of(player: RosterPlayer) -> dict[str, Any]:
+    """What a roster's cells decide of a player's row."""
+    return {
+        "name": player.name,
+        "name_key": name_key(player.name),
+        "notes": player.notes,
+        "profiles": {family: profile.dump() for family, profile in player.profiles.items()},
+        "base_wins": dict(player.base_wins),
+    }
+
+
+def records_of(players: Sequence[RosterPlayer]) -> list[dict[str, Any]]:
+    """For `save`. A new player has no id."""
+    return [
+        {**fields_of(p), "discord_id": p.discord_id, "claim_pending": p.claim_pending}
+        | ({"id": p.id} if p.id else {})
+        for p in players
+    ]
+
+
+async def save(tx: Tx, records: Sequence[dict[str, Any]]) -> None:
+    changed = [record for record in records if "id" in record]
+    new = [{**record, "guild_id": tx.guild_id} for record in records if "id" not in record]
+    for start in range(0, len(changed), _BATCH):
+        await tx.session.execute(update(PlayerRow), changed[start : start + _BATCH])
+    for start in range(0, len(new), _BATCH):
+        # Without render_nulls, every change between linked and unlinked rows would start a statement.
+        await tx.session.execute(
+            insert(PlayerRow).execution_options(render_nulls=True), new[start : start + _BATCH]
+        )
+
+
+async def rows_by_id(tx: Tx, ids: Sequence[int]) -> list[PlayerRow]:
+    rows: list[PlayerRow] = []
+    for start in range(0, len(ids), _BATCH):
+        rows += await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(ids[start : start + _BATCH])))
+    return rows
+
+
+async def log_marks(tx: Tx) -> dict[int, int]:
+    """For each player who has won here, the seed of one such match. Seeds are random: no other log has it."""
+    query = (
+        select(SeatRow.player_id, func.min(MatchRow.seed))
+        .join(MatchRow, SeatRow.match_id == MatchRow.id)
+        .where(MatchRow.guild_id == tx.guild_id, SeatRow.credited, SeatRow.team == MatchRow.winner)
+        .group_by(SeatRow.player_id)
+    )
+    return {row[0]: row[1] for row in await tx.session.execute(query)}
+
+
+async def own_marks(tx: Tx, marks: Collection[int]) -> set[tuple[int, int]]:
+    """Which of these marks are from this guild's log, as (player id, mark)."""
+    if not marks:
+        return set()
+    query = (
+        select(SeatRow.player_id, MatchRow.seed)
+        .join(MatchRow, SeatRow.match_id == MatchRow.id)
+        .where(MatchRow.guild_id == tx.guild_id, MatchRow.seed.in_(marks))
+    )
+    return {(player_id, seed) for player_id, seed in await tx.session.execute(query)}

@@ -1,0 +1,69 @@
+"""How the preview of an import looks."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.roster.files.importing import Preview
+from cogs.ui.screen import ACCENT, Item, Screen, Upload
+from cogs.ui.text import clip, fit, plain
+
+# Seven sections of this size stay within an embed's 6,000 characters.
+_SECTION = 700
+_MAX_REPORT = 8 * 2**20
+
+
+def preview_screen(preview: Preview, rows: Sequence[Sequence[Item]]) -> Screen:
+    """Each section as far as it fits, and all of them in a file if one doesn't."""
+    embed = discord.Embed(title=f"Import preview: {preview.game.name}", colour=ACCENT)
+    embed.description = f"**{preview.changes.summary()}**\n{plain(_next_step(preview))}"
+    sections, is_cut = _sections(preview), False
+    for title, lines in sections.items():
+        # No more than this can show, so a long list needn't be escaped in full.
+        shown = [plain(clip(line, 300)) for line in lines[:_SECTION]] + lines[_SECTION:]
+        separator = ", " if title == "New" else "\n"
+        value = fit(shown, _SECTION if title != "New" else _SECTION // 3, separator)
+        is_cut |= title != "New" and (value != separator.join(shown) or max(map(len, lines)) > 300)
+        embed.add_field(name=title, value=value, inline=False)
+    if not is_cut:
+        return Screen(embed=embed, rows=rows)
+    embed.set_footer(text="The attached file has the full list.")
+    report = "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items())
+    return Screen(embed=embed, rows=rows, files=[Upload("import-report.txt", report.encode()[:_MAX_REPORT])])
+
+
+def _next_step(preview: Preview) -> str:
+    lines = []
+    if preview.instead_of:
+        lines.append(
+            f"This looks like a {preview.game.name} roster, not {preview.instead_of.name}, so it is read as "
+            "one. If that's wrong, import it again with the game option."
+        )
+    if not preview.is_settled:
+        lines.append("Some columns could mean more than one thing. Choose below, then Apply.")
+    elif not preview.reading.rows:
+        lines.append("No row can be imported. Mend the file and import it again.")
+    else:
+        skipped = " Rejected rows are left out." if preview.changes.rejected else ""
+        lines.append(f"Nothing changes until you press Apply.{skipped}")
+    return "\n".join(lines)
+
+
+def _sections(preview: Preview) -> dict[str, list[str]]:
+    reading, changes = preview.reading, preview.changes
+    asked = [
+        f"{question.text} Assumed: {question.options[question.assumed]}"
+        for question in reading.questions
+        if question.required
+    ]
+    columns = [f"{header} → {label}" for header, label in reading.read_as.items()]
+    sections = {
+        "❓ Questions": asked,
+        "⛔ Rejected": [str(issue) for issue in reading.issues],
+        "⚠️ Warnings": [str(w) for w in sorted([*reading.warnings, *changes.warnings], key=lambda w: w.row)],
+        "Notes": list(preview.notes),
+        "Columns": [*columns, *([f"Ignored: {', '.join(reading.ignored)}"] if reading.ignored else [])],
+        "Changed": list(preview.differences),
+        "New": [player.name for player in changes.new],
+    }
+    return {title: lines for title, lines in sections.items() if lines}
