@@ -15,34 +15,34 @@ from balancer.comparison import Measure
 MAX_ALT_TEXT = 1024
 
 # A phone shows the picture at a little under half this width.
-_WIDTH = 760
-_MIDDLE = _WIDTH // 2
-_MARGIN = 28
+WIDTH = 760
+_MIDDLE = WIDTH // 2
+MARGIN = 28
 _HEAD, _ROW, _FOOT = 84, 84, 60
 _FIGURE_WIDTH = 118
-_REACH = _MIDDLE - _MARGIN - _FIGURE_WIDTH - 10
+_REACH = _MIDDLE - MARGIN - _FIGURE_WIDTH - 10
 _BAR_HEIGHT = 32
 _SHORTEST_BAR = 5
 
-_BACKGROUND, _TRACK = "#1e2129", "#323744"
-_TEXT, _QUIET = "#ffffff", "#c3c8d4"
-_BLUE, _ORANGE = "#56b4e9", "#f5a623"
+BACKGROUND, TRACK = "#1e2129", "#323744"
+TEXT, QUIET = "#ffffff", "#c3c8d4"
+BLUE, ORANGE = "#56b4e9", "#f5a623"
 
 
 def tornado(measures: Sequence[Measure]) -> bytes:
     """The chart as a PNG."""
-    image = Image.new("RGB", (_WIDTH, _HEAD + _ROW * len(measures) + _FOOT), _BACKGROUND)
+    image = Image.new("RGB", (WIDTH, _HEAD + _ROW * len(measures) + _FOOT), BACKGROUND)
     draw = ImageDraw.Draw(image)
-    _bar(draw, _MARGIN, _MARGIN + _BAR_HEIGHT, 28, striped=False)
-    _write(draw, (_MARGIN + 46, 44), "Team 1", 38, "lm", _BLUE)
-    _bar(draw, _WIDTH - _MARGIN - _BAR_HEIGHT, _WIDTH - _MARGIN, 28, striped=True)
-    _write(draw, (_WIDTH - _MARGIN - 46, 44), "Team 2", 38, "rm", _ORANGE)
+    _bar(draw, MARGIN, MARGIN + _BAR_HEIGHT, 28, striped=False)
+    write(draw, (MARGIN + 46, 44), "Team 1", 38, "lm", BLUE)
+    _bar(draw, WIDTH - MARGIN - _BAR_HEIGHT, WIDTH - MARGIN, 28, striped=True)
+    write(draw, (WIDTH - MARGIN - 46, 44), "Team 2", 38, "rm", ORANGE)
     for index, measure in enumerate(measures):
         full = max(measure.full, *(abs(other.lead) for other in measures if other.full == measure.full))
         label = _drawable(measure.label) or f"Row {index + 1}"
         _row(draw, _HEAD + _ROW * index, label, measure, abs(measure.lead) / full)
     caption = "Bars point to the team with more. Shorter is fairer."
-    _write(draw, (_MIDDLE, image.height - _FOOT // 2), caption, 26, "mm", _QUIET)
+    write(draw, (_MIDDLE, image.height - _FOOT // 2), caption, 26, "mm", QUIET)
     png = io.BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
@@ -53,43 +53,43 @@ def alt_text(measures: Sequence[Measure]) -> str:
 
 
 def _row(draw: ImageDraw.ImageDraw, top: int, label: str, measure: Measure, share: float) -> None:
-    _write(draw, (_MIDDLE, top + 28), label, 30, "ms", _TEXT, room=2 * _REACH)
+    write(draw, (_MIDDLE, top + 28), label, 30, "ms", TEXT, room=2 * _REACH)
     top += 38
     level = top + _BAR_HEIGHT // 2
-    draw.rounded_rectangle((_MIDDLE - _REACH, top, _MIDDLE + _REACH, top + _BAR_HEIGHT), 6, _TRACK)
-    for x, value, anchor in ((_MARGIN, measure.one, "lm"), (_WIDTH - _MARGIN, measure.two, "rm")):
-        _write(draw, (x, level), measure.number(value), 34, anchor, _TEXT, room=_FIGURE_WIDTH)
+    draw.rounded_rectangle((_MIDDLE - _REACH, top, _MIDDLE + _REACH, top + _BAR_HEIGHT), 6, TRACK)
+    for x, value, anchor in ((MARGIN, measure.one, "lm"), (WIDTH - MARGIN, measure.two, "rm")):
+        write(draw, (x, level), measure.number(value), 34, anchor, TEXT, room=_FIGURE_WIDTH)
     if not measure.lead:
-        _write(draw, (_MIDDLE, level - 2), "even", 28, "mm", _QUIET)
+        write(draw, (_MIDDLE, level - 2), "even", 28, "mm", QUIET)
         return
     length = max(round(share * _REACH), _SHORTEST_BAR)
     towards = -1 if measure.lead > 0 else 1
     left, right = sorted((_MIDDLE, _MIDDLE + towards * length))
     _bar(draw, left, right, top, striped=towards > 0)
-    draw.line((_MIDDLE, top - 2, _MIDDLE, top + _BAR_HEIGHT + 2), _TEXT, 2)
+    draw.line((_MIDDLE, top - 2, _MIDDLE, top + _BAR_HEIGHT + 2), TEXT, 2)
     gap = f"+{measure.number(abs(measure.lead))}"
     # The figure follows the bar's tip or, where that leaves no room, stands behind its foot.
     side, offset = (towards, length + 10) if length < _REACH - _FIGURE_WIDTH else (-towards, 10)
-    colour = _ORANGE if towards > 0 else _BLUE
+    colour = ORANGE if towards > 0 else BLUE
     anchor = "lm" if side > 0 else "rm"
-    _write(draw, (_MIDDLE + side * offset, level), gap, 28, anchor, colour, room=_FIGURE_WIDTH - 12)
+    write(draw, (_MIDDLE + side * offset, level), gap, 28, anchor, colour, room=_FIGURE_WIDTH - 12)
 
 
 def _bar(draw: ImageDraw.ImageDraw, left: int, right: int, top: int, *, striped: bool) -> None:
-    draw.rectangle((left, top, right, top + _BAR_HEIGHT), _ORANGE if striped else _BLUE)
+    draw.rectangle((left, top, right, top + _BAR_HEIGHT), ORANGE if striped else BLUE)
     if striped:
         for y in range(top + 6, top + _BAR_HEIGHT - 2, 7):
-            draw.line((left, y, right, y), _BACKGROUND, 2)
+            draw.line((left, y, right, y), BACKGROUND, 2)
 
 
-def _write(
+def write(
     draw: ImageDraw.ImageDraw,
     at: tuple[int, int],
     text: str,
     size: float,
     anchor: str,
     colour: str,
-    room: int = _WIDTH,
+    room: int = WIDTH,
 ) -> None:
     """Write text, smaller if it would otherwise be wider than `room`."""
     font = ImageFont.load_default(size)

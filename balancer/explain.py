@@ -51,7 +51,7 @@ def strength(game: Game, skills: list[float]) -> float:
 
 
 def finding(game: Game, part: Cost) -> str:
-    """What a factor measured, as a phrase."""
+    """What a factor that has a cost found, as a phrase."""
     skill, count = f"{game.number(part.amount)} {game.unit}", round(part.amount)
     phrases: dict[FactorName, str] = {
         "role_matchup": f"{skill} apart over all roles",
@@ -61,9 +61,7 @@ def finding(game: Game, part: Cost) -> str:
         "flyer_hitscan": "a flyer is unanswered",
         "wishes": f"{counted(count, 'wish', 'wishes')} not met",
         "spread": f"{skill} apart",
-        "role_preference": "some play a third choice or lower"
-        if count
-        else "all on a first or second choice",
+        "role_preference": "not all have a first or second choice",
         "repeat_teammates": f"{counted(count, 'pair')} from the last match",
         "positions": f"head counts {count} apart in all",
         "form": f"{skill} apart",

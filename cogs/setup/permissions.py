@@ -27,6 +27,13 @@ def missing_in(ctx: Context, channel_ids: Iterable[int], needed: discord.Permiss
     return lines
 
 
+def missing_for_voice(ctx: Context) -> list[str]:
+    """What the bot's roles lack, for a server that has no voice channels to check yet."""
+    server = ctx.interaction.guild
+    lacking = _names(TO_MOVE & ~server.me.guild_permissions) if server and server.me else []
+    return [f"⚠️ To move teams between voice channels I would need {listing(lacking)}."] if lacking else []
+
+
 def voice_ids(*voices: VoiceChannels | None) -> list[int]:
     return [i for voice in voices if voice for i in (voice.lobby, voice.team_one, voice.team_two) if i]
 
@@ -37,7 +44,10 @@ def _lacking(
     if isinstance(channel, discord.Thread):
         needed = discord.Permissions(needed.value)
         needed.update(send_messages=False, send_messages_in_threads=True)
-    missing = needed & ~channel.permissions_for(me)
+    return _names(needed & ~channel.permissions_for(me))
+
+
+def _names(missing: discord.Permissions) -> list[str]:
     # discord.py lists View Channel under its older name.
     names = ("view_channel" if name == "read_messages" else name for name, lacks in missing if lacks)
     return [name.replace("_", " ").title() for name in names]

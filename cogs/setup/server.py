@@ -6,9 +6,9 @@ import discord
 
 from balancer.text import listing
 from bot.guilds import setup
-from bot.guilds.config import GuildConfig
+from bot.guilds.config import GuildConfig, VoiceChannels
 from bot.guilds.games import games_of
-from cogs.setup.permissions import TO_HOST, TO_LOG, TO_MOVE, missing_in, voice_ids
+from cogs.setup.permissions import TO_HOST, TO_LOG, TO_MOVE, missing_for_voice, missing_in, voice_ids
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, command
 from cogs.ui.screen import ACCENT, GOOD, Screen
@@ -23,6 +23,7 @@ async def view(ctx: Context) -> None:
         *missing_in(ctx, [ctx.channel_id, *lobbies], TO_HOST),
         *missing_in(ctx, filter(None, [config.log_channel_id]), TO_LOG),
         *missing_in(ctx, voice_ids(config.voice, *voices), TO_MOVE),
+        *([] if config.voice else missing_for_voice(ctx)),
         *_deleted_roles(ctx, config),
     ]
     embed = discord.Embed(title="Set-up", colour=ACCENT if problems else GOOD)
@@ -30,10 +31,10 @@ async def view(ctx: Context) -> None:
         "Permissions": fit(problems) or "✅ I have all I need, here and in every channel in use.",
         "Hosts · /setup host-role": "Members with Manage Server"
         + (f", and {_role(ctx, config.host_role_id)}" if config.host_role_id else ""),
-        "Voice · /setup voice": _voice(config),
+        "Voice · /setup voice": _voice(config.voice),
         "Log · /setup log": f"<#{config.log_channel_id}>" if config.log_channel_id else "None",
         "Ranks and ratings · /setup ratings": "Hosts only" if config.hide_ratings else "Shown to everyone",
-        "Never moved by unstacking · /setup immune-role": "Captains and locked players"
+        "Never moved · /setup immune-role": "Captains and locked players"
         + (f", and {_role(ctx, config.immune_role_id)}" if config.immune_role_id else ""),
         "Games · /setup game": fit(_games(config)),
     }
@@ -55,8 +56,8 @@ def _deleted_roles(ctx: Context, config: GuildConfig) -> list[str]:
     ]
 
 
-def _voice(config: GuildConfig) -> str:
-    if not (voice := config.voice):
+def _voice(voice: VoiceChannels | None) -> str:
+    if not voice:
         return "None: players aren't moved"
     lobby = f"\nLobby: <#{voice.lobby}>" if voice.lobby else ""
     return f"Team 1: <#{voice.team_one}>\nTeam 2: <#{voice.team_two}>{lobby}"
@@ -142,7 +143,7 @@ async def voice_channels(
     if voice is None:
         await ctx.done("Cleared the voice channels. Players aren't moved now.")
         return
-    news = f"Set the voice channels.\n{_voice(GuildConfig(voice=voice))}"
+    news = f"Set the voice channels.\n{_voice(voice)}"
     await _report(ctx, news, missing_in(ctx, voice_ids(voice), TO_MOVE))
     await ctx.log("Set the voice channels.")
 
