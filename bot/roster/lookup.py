@@ -1,6 +1,7 @@
 """Finding players on the roster."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from sqlalchemy import Select, or_
@@ -26,7 +27,7 @@ async def by_name(tx: Tx, name: str) -> PlayerRow | None:
     return await tx.first(tx.select(PlayerRow, PlayerRow.name_key == name_key(name)))
 
 
-async def find_player(tx: Tx, text: str) -> PlayerRow:
+async def find_player(tx: Tx, text: str, advice: str = "Add them with /roster add") -> PlayerRow:
     """The player meant by a command's option: a full name, a BattleTag without its digits, or a mention."""
     if mention := _MENTION.fullmatch(text.strip()):
         if row := await by_account(tx, int(mention[1])):
@@ -37,7 +38,7 @@ async def find_player(tx: Tx, text: str) -> PlayerRow:
     if row := await by_name(tx, text):
         return row
     tagged = on_roster(tx).where(PlayerRow.name_key.startswith(f"{name_key(text)}#", autoescape=True))
-    return only_one(await tx.all(tagged), text, "on the roster. Add them with /roster add")
+    return only_one(await tx.all(tagged), text, f"on the roster. {advice}")
 
 
 def pick_player(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:
@@ -59,10 +60,22 @@ def only_one(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:
     return rows[0]
 
 
-async def suggest_names(guild: Guild, typed: str) -> list[str]:
+async def require_player(tx: Tx, player_id: int) -> PlayerRow:
+    row = await tx.get(PlayerRow, player_id)
+    if row is None or row.name_key is None:
+        raise UserError("That player isn't on the roster any more.")
+    return row
+
+
+async def suggest_names(guild: Guild, typed: str, *, unlinked: bool = False) -> list[str]:
+    """Names that contain the text, those that start with it first."""
+    key = unicodedata.normalize("NFC", typed).replace("\0", "").strip().casefold()
     async with guild.read() as tx:
-        matching = PlayerRow.name_key.contains(typed.strip().casefold(), autoescape=True)
-        return [row.name for row in await tx.all(on_roster(tx).where(matching).limit(25))]
+        matching = on_roster(tx).where(PlayerRow.name_key.contains(key, autoescape=True))
+        if unlinked:
+            matching = matching.where(PlayerRow.discord_id.is_(None))
+        order = (PlayerRow.name_key.startswith(key, autoescape=True).desc(), PlayerRow.name_key)
+        return [row.name for row in await tx.all(matching.order_by(None).order_by(*order).limit(25))]
 
 
 async def bans_in_force(tx: Tx) -> Sequence[BanRow]:
@@ -74,3 +87,9 @@ def ban_on(bans: Sequence[BanRow], player: PlayerRow) -> BanRow | None:
         if ban.player_id == player.id or (ban.discord_id and ban.discord_id == player.discord_id):
             return ban
     return None
+
+
+def mentioned(text: str) -> int | None:
+    """The id of the member whom the text mentions."""
+    mention = _MENTION.fullmatch(text.strip())
+    return int(mention[1]) if mention and int(mention[1]) < 2**63 else None

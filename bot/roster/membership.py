@@ -1,13 +1,63 @@
-"""Leaving the roster. The row stays behind, so that past matches are whole."""
+"""Joining and leaving the roster. A row stays behind when it leaves, so that past matches are whole."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from sqlalchemy import Select, or_, select
 
 from bot.db.tables.claims import ClaimRow, Tie
-from bot.db.tables.lobbies import EntryRow, WishRow
+from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
+from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
-from bot.guilds.scope import Tx
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Tx
+from bot.lobbies.nudge import nudge
+from bot.matches.state import OPEN, Status
+from bot.roster.lookup import by_name
+from bot.roster.player import MAX_NAME, clean_name, name_key
+
+# What past matches call a player who was erased, and what is left of one who was merged away.
+ERASED = "Deleted player"
+MERGED = "Merged player"
+
+
+async def enrol(tx: Tx, actor: Actor, given: str = "") -> PlayerRow:
+    """A row for a member who has none: the one that they were removed from, or a new one.
+
+    A name that is given must be free.
+    """
+    former = await tx.first(
+        tx.select(ClaimRow, ClaimRow.discord_id == actor.user_id, ClaimRow.tie == Tie.FORMER)
+        .where(ClaimRow.player.has(PlayerRow.name_key.is_(None)))
+        .order_by(ClaimRow.id.desc())
+    )
+    name = clean_name(given) if given else await _free_name(tx, former.player.name if former else actor.name)
+    row = former.player if former else tx.add(PlayerRow())
+    row.name, row.name_key, row.discord_id = name, name_key(name), actor.user_id
+    if former:
+        await tx.session.delete(former)
+    await tx.session.flush()
+    return row
+
+
+async def _free_name(tx: Tx, wanted: str) -> str:
+    try:
+        name = clean_name(wanted[:MAX_NAME])
+    except UserError:
+        name = "Player"
+    base, numbers = name[: MAX_NAME - 8].rstrip(), count(2)
+    while await by_name(tx, name):
+        name = f"{base} ({next(numbers)})"
+    return name
+
+
+async def removed_named(tx: Tx, name: str) -> list[int]:
+    """The ids of removed players with this name, latest first."""
+    rows = await tx.session.execute(
+        _removed(tx).add_columns(PlayerRow.name).where(PlayerRow.name.not_in((ERASED, MERGED)))
+    )
+    key = name_key(name)
+    return sorted((player_id for player_id, stored in rows if stored.casefold() == key), reverse=True)
 
 
 async def remove_player(tx: Tx, row: PlayerRow) -> None:
@@ -21,13 +71,48 @@ async def remove_players(tx: Tx, rows: Iterable[PlayerRow]) -> None:
             tx.add(ClaimRow(player_id=row.id, discord_id=row.discord_id, tie=Tie.FORMER))
         row.name_key, row.discord_id, row.claim_pending = None, None, False
     await tx.session.flush()
-    removed = select(PlayerRow.id).where(
-        PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_(None), ~PlayerRow.is_bot
-    )
+    removed = _removed(tx)
     await leave_queues(tx, removed)
     await tx.delete(ClaimRow, ClaimRow.player_id.in_(removed), ClaimRow.tie == Tie.ASKED)
 
 
 async def leave_queues(tx: Tx, player_ids: Select[int] | list[int]) -> None:
-    await tx.delete(EntryRow, EntryRow.player_id.in_(player_ids))
+    queued = EntryRow.player_id.in_(player_ids)
+    lobbies = await tx.all(
+        tx.select(
+            LobbyRow, LobbyRow.closed_at.is_(None), LobbyRow.id.in_(select(EntryRow.lobby_id).where(queued))
+        )
+    )
+    await tx.delete(EntryRow, queued)
     await tx.delete(WishRow, or_(WishRow.first_id.in_(player_ids), WishRow.second_id.in_(player_ids)))
+    for lobby in lobbies:
+        await nudge(tx, lobby)
+
+
+async def playing_in(tx: Tx, row: PlayerRow) -> int | None:
+    """The number of an open match that has the player in a team, or in a draft's pool."""
+    return await tx.first(
+        select(MatchRow.number)
+        .join(SeatRow, SeatRow.match_id == MatchRow.id)
+        .where(SeatRow.player_id == row.id, MatchRow.status.in_(OPEN))
+        .where(or_(SeatRow.seated, MatchRow.status == Status.DRAFTING))
+    )
+
+
+async def require_not_playing(tx: Tx, row: PlayerRow) -> None:
+    if number := await playing_in(tx, row):
+        raise UserError(
+            f"{row.name} is in match {number}, which is still open. Try again once it has a result, "
+            "or once a host has used /match sub or /match cancel."
+        )
+
+
+def _removed(tx: Tx) -> Select[int]:
+    return select(PlayerRow.id).where(
+        PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_(None), ~PlayerRow.is_bot
+    )
+
+
+def blank(row: PlayerRow, name: str) -> None:
+    """Leave nothing in a removed row that says who it was."""
+    row.name, row.notes, row.profiles, row.base_wins = name, "", {}, {}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from balancer.game import Game
@@ -27,6 +27,9 @@ class Profile(Stored):
     # Ranks that a host has fixed, and what the player says they are.
     fixed_ranks: tuple[str, ...] = ()
     claimed_ranks: dict[str, float] = {}
+    # What an unconfirmed claimant filled in, which goes again if the claim does.
+    unconfirmed_roles: tuple[str, ...] = ()
+    unconfirmed_ranks: dict[str, float] = {}
 
     def roles_in(self, game: Game) -> tuple[str, ...]:
         return tuple(r for r in self.roles if r in game.role_names) if game.has_roles else game.role_names
@@ -66,6 +69,12 @@ class RosterPlayer:
 
 def save_profile(row: PlayerRow, game: Game, profile: Profile) -> None:
     row.profiles = {**row.profiles, game.family: profile.dump()}
+
+
+def change_profiles(row: PlayerRow, change: Callable[[Profile], Profile]) -> None:
+    row.profiles = {
+        family: change(Profile.model_validate(data)).dump() for family, data in row.profiles.items()
+    }
 
 
 def clean_name(text: str) -> str:

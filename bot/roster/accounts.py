@@ -1,0 +1,74 @@
+"""The link between a player and a Discord account: taking it, confirming it and letting it go."""
+
+from sqlalchemy import or_
+
+from bot.db.tables.claims import ClaimRow, Tie
+from bot.db.tables.roster import BanRow, PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Tx
+from bot.roster.lookup import bans_in_force
+from bot.roster.membership import leave_queues
+from bot.roster.player import Profile, change_profiles
+
+
+async def require_claimable(tx: Tx, row: PlayerRow, user_id: int) -> None:
+    ties = await tx.all(tx.select(ClaimRow, ClaimRow.player_id == row.id))
+    if row.discord_id or any(tie.tie == Tie.ASKED and tie.discord_id != user_id for tie in ties):
+        raise UserError(f"{row.name} is linked to another member. Check the name, or ask a host.")
+    if any(tie.tie == Tie.REJECTED and tie.discord_id == user_id for tie in ties):
+        raise UserError(f"A host rejected your claim to {row.name}. If it is you, ask them for /roster link.")
+
+
+async def take_unconfirmed(tx: Tx, row: PlayerRow, user_id: int) -> None:
+    await require_claimable(tx, row, user_id)
+    await tx.delete(ClaimRow, ClaimRow.discord_id == user_id, ClaimRow.tie == Tie.ASKED)
+    row.discord_id, row.claim_pending = user_id, True
+
+
+async def attach(tx: Tx, row: PlayerRow, user_id: int) -> None:
+    """Link for good. The account must have no other row."""
+    row.discord_id, row.claim_pending = user_id, False
+    change_profiles(row, _settled)
+    await tx.delete(
+        ClaimRow,
+        ClaimRow.player_id == row.id,
+        or_(ClaimRow.tie != Tie.REJECTED, ClaimRow.discord_id == user_id),
+    )
+    # The row's ban now holds the account too, so that deleting the profile doesn't lift it.
+    for ban in await bans_in_force(tx):
+        if ban.player_id == row.id and ban.discord_id != user_id:
+            if ban.discord_id:
+                tx.add(BanRow(discord_id=ban.discord_id, until=ban.until, reason=ban.reason))
+            ban.discord_id = user_id
+
+
+async def release(tx: Tx, row: PlayerRow) -> None:
+    """Undo an unconfirmed claim. The claimant takes with them what they filled in, and any ban of theirs."""
+    for ban in await tx.all(
+        tx.select(BanRow, BanRow.player_id == row.id, BanRow.discord_id == row.discord_id)
+    ):
+        ban.player_id = None
+    row.discord_id, row.claim_pending = None, False
+    change_profiles(row, _without_unconfirmed)
+    await leave_queues(tx, [row.id])
+    await tx.session.flush()
+
+
+def _settled(profile: Profile) -> Profile:
+    claimed = profile.claimed_ranks | profile.unconfirmed_ranks
+    return profile.model_copy(
+        update={"claimed_ranks": claimed, "unconfirmed_roles": (), "unconfirmed_ranks": {}}
+    )
+
+
+def _without_unconfirmed(profile: Profile) -> Profile:
+    """Whatever a host has changed or fixed since then stays."""
+    ranks = {
+        key: rank
+        for key, rank in profile.ranks.items()
+        if profile.unconfirmed_ranks.get(key) != rank or key in profile.fixed_ranks
+    }
+    roles = () if profile.roles == profile.unconfirmed_roles else profile.roles
+    return profile.model_copy(
+        update={"roles": roles, "ranks": ranks, "unconfirmed_roles": (), "unconfirmed_ranks": {}}
+    )

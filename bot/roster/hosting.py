@@ -1,0 +1,107 @@
+"""What hosts do to a row as a whole: add, rename, link and remove it."""
+
+from dataclasses import dataclass
+
+from bot.db.tables.claims import ClaimRow, Tie
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild, Tx
+from bot.roster.accounts import attach, release
+from bot.roster.edits import Edit
+from bot.roster.lookup import ban_on, bans_in_force, by_account, by_name, find_player
+from bot.roster.membership import leave_queues, playing_in, remove_player, removed_named
+from bot.roster.player import clean_name, name_key
+from bot.roster.profiles import Card, Viewer, edit_row
+
+
+@dataclass(frozen=True)
+class Removal:
+    name: str
+    # The number of an open match in which they still have a seat.
+    playing_in: int | None
+
+
+async def add(
+    guild: Guild, host: Viewer, name: str, user_id: int | None, game_id: str, details: Edit
+) -> tuple[Card, bool]:
+    """Returns the player, and whether they are a removed one who is back with their history."""
+    async with guild.write() as tx:
+        if existing := await by_name(tx, name):
+            raise UserError(f"{existing.name} is on the roster already. /roster edit changes them.")
+        returning, former_id = await _returning(tx, name, user_id)
+        row = returning or tx.add(PlayerRow())
+        row.name, row.name_key = clean_name(name), name_key(name)
+        await tx.session.flush()
+        if user_id:
+            await _link(tx, row, user_id)
+        elif former_id and not await by_account(tx, former_id):
+            await attach(tx, row, former_id)
+        return await edit_row(tx, host, row, await tx.game(game_id), details), returning is not None
+
+
+async def _returning(tx: Tx, name: str, user_id: int | None) -> tuple[PlayerRow | None, int | None]:
+    """The removed player of this name and the account that they had, unless that was another member."""
+    for player_id in await removed_named(tx, name):
+        tie = await tx.first(tx.select(ClaimRow, ClaimRow.player_id == player_id, ClaimRow.tie == Tie.FORMER))
+        if tie is None or user_id in (None, tie.discord_id):
+            return await tx.get(PlayerRow, player_id), tie.discord_id if tie else None
+    return None, None
+
+
+async def remove(guild: Guild, name: str) -> Removal:
+    async with guild.write() as tx:
+        row = await find_player(tx, name, "Check the name")
+        if row.claim_pending:
+            await release(tx, row)
+        await remove_player(tx, row)
+        return Removal(row.name, await playing_in(tx, row))
+
+
+async def rename(guild: Guild, name: str, new_name: str) -> tuple[str, str]:
+    async with guild.write() as tx:
+        row, other = await find_player(tx, name), await by_name(tx, new_name)
+        if other and other is not row:
+            raise UserError(
+                f"{other.name} is on the roster already. If they are one person, use /roster merge."
+            )
+        old_name, row.name, row.name_key = row.name, clean_name(new_name), name_key(new_name)
+        return old_name, row.name
+
+
+async def link(guild: Guild, name: str, user_id: int) -> str:
+    async with guild.write() as tx:
+        row = await find_player(tx, name)
+        await _link(tx, row, user_id)
+        return row.name
+
+
+async def unlink(guild: Guild, name: str) -> str:
+    async with guild.write() as tx:
+        row = await find_player(tx, name)
+        if row.discord_id is None:
+            raise UserError(f"{row.name} isn't linked to anyone. Give a member to link them.")
+        if row.claim_pending:
+            await release(tx, row)
+        row.discord_id = None
+        return row.name
+
+
+async def _link(tx: Tx, row: PlayerRow, user_id: int) -> None:
+    own = await by_account(tx, user_id)
+    if own is not row:
+        if row.discord_id and not row.claim_pending:
+            raise UserError(
+                f"{row.name} is linked to another member. Unlink them first: /roster link with no member."
+            )
+        if own and not own.claim_pending:
+            raise UserError(
+                f"That member is on the roster as {own.name}. /roster rename changes the name, and "
+                "/roster merge makes one player of two."
+            )
+        # A host's word settles any unconfirmed claim, by this member or to this row.
+        for claimed in (own, row):
+            if claimed and claimed.claim_pending:
+                await release(tx, claimed)
+    await attach(tx, row, user_id)
+    if ban_on(await bans_in_force(tx), row):
+        await leave_queues(tx, [row.id])

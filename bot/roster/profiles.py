@@ -1,0 +1,120 @@
+"""Reading and editing one player's profile, as the player or as a host."""
+
+from dataclasses import dataclass, replace
+
+from balancer.game import Game
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild, Tx
+from bot.lobbies.store import lobby_in
+from bot.roster.bans import Ban
+from bot.roster.edits import Edit, Editor
+from bot.roster.files import cells
+from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, require_player
+from bot.roster.membership import enrol
+from bot.roster.player import Profile, RosterPlayer, save_profile
+from bot.roster.ranks import family_of, naming
+
+# In place of a player's id: the asker, who may have no row yet.
+ME = 0
+
+
+@dataclass(frozen=True)
+class Viewer:
+    actor: Actor
+    is_host: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    """A profile with only what the viewer may see in it."""
+
+    game: Game
+    player: RosterPlayer
+    own: bool
+    as_host: bool
+    ranks_shown: bool
+    ban: Ban | None
+    notices: tuple[str, ...] = ()
+    changed: bool = False
+
+    @property
+    def profile(self) -> Profile:
+        return self.player.profile(self.game)
+
+    @property
+    def editable(self) -> bool:
+        return self.as_host or (self.own and not self.player.claim_pending)
+
+
+async def choose_game(guild: Guild, channel_id: int, text: str | None) -> Game:
+    """The game that was named, or that of the channel's lobby, or the guild's usual one."""
+    async with guild.read() as tx:
+        lobby = None if text else await lobby_in(tx, channel_id)
+        return await tx.game(lobby.game_id if lobby else text)
+
+
+async def read_card(guild: Guild, viewer: Viewer, who: int | str, game_id: str) -> Card:
+    async with guild.read() as tx:
+        return await _card(tx, viewer, await _find(tx, viewer, who), await tx.game(game_id))
+
+
+async def edit(guild: Guild, viewer: Viewer, who: int | str, game_id: str, change: Edit) -> Card:
+    async with guild.write() as tx:
+        row = await _find(tx, viewer, who) or await enrol(tx, viewer.actor)
+        return await edit_row(tx, viewer, row, await tx.game(game_id), change)
+
+
+async def edit_row(tx: Tx, viewer: Viewer, row: PlayerRow, game: Game, change: Edit) -> Card:
+    require_editable(await _card(tx, viewer, row, game))
+    if change.needs_host and not viewer.is_host:
+        raise UserError("Only hosts can set a modifier, write notes or fix a rank.")
+    before = RosterPlayer.from_row(row)
+    editor = Editor(game, family_of(await tx.config(), game), before.profile(game), by_host=viewer.is_host)
+    editor.apply(change)
+    if editor.profile != before.profile(game):
+        save_profile(row, game, editor.profile)
+    if change.notes is not None:
+        with naming("Notes"):
+            row.notes = cells.notes(cells.tidy(change.notes))
+    card = await _card(tx, viewer, row, game)
+    return replace(card, notices=tuple(editor.notices), changed=RosterPlayer.from_row(row) != before)
+
+
+def require_editable(card: Card) -> None:
+    if not card.editable:
+        raise UserError(
+            f"You can edit {card.player.name} once a host has confirmed that it is you."
+            if card.own
+            else "Only hosts can edit someone else's profile. /profile edit opens your own."
+        )
+
+
+async def _find(tx: Tx, viewer: Viewer, who: int | str) -> PlayerRow | None:
+    if isinstance(who, str):
+        return await find_player(tx, who) if viewer.is_host else await find_player(tx, who, "Check the name")
+    return await by_account(tx, viewer.actor.user_id) if who == ME else await require_player(tx, who)
+
+
+async def _card(tx: Tx, viewer: Viewer, row: PlayerRow | None, game: Game) -> Card:
+    user_id = viewer.actor.user_id
+    player = RosterPlayer.from_row(row) if row else RosterPlayer(name=viewer.actor.name, discord_id=user_id)
+    own = player.discord_id == user_id
+    shown = viewer.is_host or not (await tx.config()).hide_ratings
+    ban = ban_on(await bans_in_force(tx), row) if row and (own or viewer.is_host) else None
+    if not viewer.is_host:
+        hidden: dict[str, object] = {"modifier": 0, "unconfirmed_ranks": {}}
+        if not shown:
+            hidden |= {"ranks": {}}
+        if not (shown and own and not player.claim_pending):
+            hidden |= {"claimed_ranks": {}, "fixed_ranks": ()}
+        visible = player.profile(game).model_copy(update=hidden)
+        player = replace(player, notes="", profiles={game.family: visible})
+    return Card(
+        game=game,
+        player=player,
+        own=own,
+        as_host=viewer.is_host,
+        ranks_shown=shown,
+        ban=Ban.from_row(ban, player.name) if ban else None,
+    )

@@ -1,0 +1,82 @@
+"""Setting a profile's ranks: what a player may change, and what a host has fixed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from balancer.game import Game, RankField
+from bot.errors import SHOWABLE, UserError
+from bot.guilds.config import GuildConfig
+from bot.guilds.games import games_of
+from bot.roster.files import cells
+from bot.roster.player import Profile
+
+
+def family_of(config: GuildConfig, game: Game) -> list[Game]:
+    """The games that share a profile with this one."""
+    return [other for other in games_of(config).values() if other.family == game.family]
+
+
+def first_ranks(game: Game, roles: Sequence[str]) -> list[RankField]:
+    """The rank that counts first in each of these roles, without repeats."""
+    return list({ranks[0].key: ranks[0] for role in roles if (ranks := game.ranks_for(role))}.values())
+
+
+def read_rank(game: Game, field: RankField, text: str) -> float | None:
+    with naming(field.label):
+        return cells.rank(game.scales[field.scale], text.strip())
+
+
+@contextmanager
+def naming(label: str) -> Iterator[None]:
+    """Make a sentence of a cell reader's error, by saying which box it is about."""
+    try:
+        yield
+    except SHOWABLE as error:
+        raise UserError(f"{label}: {error}.") from error
+
+
+def is_held(family: Sequence[Game], profile: Profile, key: str) -> bool:
+    """Whether a rank is out of the player's hands: it is fixed, or would displace a fixed one that counts."""
+    if key in profile.fixed_ranks:
+        return True
+    for game in family:
+        for role in game.role_names:
+            before = game.rank_in(role, profile.ranks)
+            after = game.rank_in(role, {**profile.ranks, key: 0})
+            if before and after and before[0].key in profile.fixed_ranks and after[0].key == key:
+                return True
+    return False
+
+
+def set_by_player(family: Sequence[Game], profile: Profile, key: str, rank: float | None) -> Profile:
+    """Record what the player says, which becomes the rank unless that is held."""
+    ranks = profile.ranks if is_held(family, profile, key) else _with(profile.ranks, key, rank)
+    return profile.model_copy(
+        update={"ranks": ranks, "claimed_ranks": _with(profile.claimed_ranks, key, rank)}
+    )
+
+
+def set_by_host(profile: Profile, field: RankField, rank: float | None, fixed: bool | None) -> Profile:
+    """None for `fixed` leaves it as it is. A rank that is cleared is no longer fixed."""
+    key, claimed = field.key, profile.claimed_ranks
+    was_fixed = key in profile.fixed_ranks
+    if fixed and rank is None and not was_fixed:
+        raise UserError(f"{field.label} is empty. Give the rank to fix it at.")
+    if fixed and not was_fixed and key in profile.ranks:
+        # An imported rank is usually the player's own word, from a sign-up form.
+        claimed = {key: profile.ranks[key], **claimed}
+    if rank is None and key in profile.ranks:
+        claimed = _with(claimed, key, None)
+    fixed = rank is not None and (was_fixed if fixed is None else fixed)
+    keys = {*profile.fixed_ranks, key} if fixed else {*profile.fixed_ranks} - {key}
+    return profile.model_copy(
+        update={
+            "ranks": _with(profile.ranks, key, rank),
+            "fixed_ranks": tuple(sorted(keys)),
+            "claimed_ranks": claimed,
+        }
+    )
+
+
+def _with(ranks: Mapping[str, float], key: str, rank: float | None) -> dict[str, float]:
+    return {k: v for k, v in {**ranks, key: rank}.items() if v is not None}

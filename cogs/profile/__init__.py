@@ -1,0 +1,1 @@
+"""/profile, and the profile editor that /roster shares."""

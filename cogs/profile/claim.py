@@ -1,0 +1,41 @@
+"""/profile claim."""
+
+from bot.roster import claims
+from bot.roster.lookup import suggest_names
+from bot.roster.player import MAX_NAME
+from cogs.ui.context import Context
+from cogs.ui.forms import Field
+from cogs.ui.handlers import Access, Option, action, command
+
+
+async def _unlinked_names(ctx: Context, typed: str) -> list[str]:
+    return await suggest_names(ctx.guild, typed, unlinked=True)
+
+
+@command(
+    "profile claim",
+    "Say that a player on the roster is you",
+    Access.EVERYONE,
+    name=Option("Your BattleTag or name, as the roster has it", _unlinked_names),
+)
+async def claim_command(ctx: Context, name: str) -> None:
+    claim = await claims.claim(ctx.guild, ctx.actor.user_id, name)
+    await ctx.redraw_all()
+    await ctx.reply(
+        f"You've claimed {claim.name}. You play as {claim.own_name} until a host confirms it. "
+        "The two then become one, with the matches of both."
+        if claim.own_name
+        else f"You're {claim.name}, and can join the queue now. Editing waits until a host confirms it."
+    )
+    await ctx.log(f"Claimed {claim.name}. /roster claims confirms or rejects it.")
+
+
+@action("profile.claim", Access.EVERYONE, opens_form=True)
+async def ask_name(ctx: Context) -> None:
+    name = Field("name", "Your name on the roster", required=True, max_length=MAX_NAME)
+    await ctx.show_form(claim_named().form("Claim your profile", [name]))
+
+
+@action("profile.claim.save", Access.EVERYONE)
+async def claim_named(ctx: Context) -> None:
+    await claim_command.callback(ctx, ctx.answer("name"))

@@ -1,0 +1,89 @@
+"""/roster claims: confirming and rejecting claims in bulk."""
+
+import hashlib
+from collections.abc import Sequence
+
+import discord
+from discord import ButtonStyle
+
+from balancer.text import listing
+from bot.roster import claims
+from bot.roster.claims import Claim
+from cogs.ui.common import pager
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, action, choice, command
+from cogs.ui.screen import ACCENT, Screen
+from cogs.ui.text import fit, name, plain
+
+_PAGE_SIZE = 20
+
+
+@command("roster claims", "Confirm or reject members' claims to imported players", Access.HOST)
+async def claims_command(ctx: Context) -> None:
+    await _show(ctx, 0)
+
+
+@action("claims.page", Access.HOST)
+async def review(ctx: Context, page: int) -> None:
+    await _show(ctx, page)
+
+
+@action("claims.decide", Access.HOST)
+async def decide(ctx: Context, page: int, confirm: bool) -> None:
+    await _settle(ctx, page, ctx.values, confirm)
+
+
+@action("claims.all", Access.HOST)
+async def confirm_page(ctx: Context, page: int, seen: str) -> None:
+    shown = (await claims.read_claims(ctx.guild))[page * _PAGE_SIZE :][:_PAGE_SIZE]
+    if _digest(shown) == seen:
+        await _settle(ctx, page, [claim.key for claim in shown], confirm=True)
+    else:
+        await _show(
+            ctx, page, "The claims changed just before your click, so none was confirmed. Look again."
+        )
+
+
+def _digest(shown: Sequence[Claim]) -> str:
+    """Stands for the claims on a page, so that its button confirms none that the host didn't see."""
+    return hashlib.sha256(" ".join(claim.key for claim in shown).encode()).hexdigest()[:16]
+
+
+async def _settle(ctx: Context, page: int, keys: Sequence[str], confirm: bool) -> None:
+    verdicts = await claims.decide(ctx.guild, keys, confirm=confirm)
+    lines = list(verdicts.obstacles)
+    if verdicts.decided:
+        names = listing(claim.name for claim in verdicts.decided)
+        lines.insert(0, f"Confirmed {names}." if confirm else f"Rejected the claim to {names}.")
+        await ctx.redraw_all()
+        await ctx.log(lines[0])
+    await _show(ctx, page, *lines or ["Those claims were settled or withdrawn already."])
+
+
+async def _show(ctx: Context, page: int, *lead: str) -> None:
+    waiting = await claims.read_claims(ctx.guild)
+    if not waiting:
+        await ctx.update(" ".join([*lead, "No claims are waiting."]))
+        return
+    pages = -(-len(waiting) // _PAGE_SIZE)
+    page = min(max(page, 0), pages - 1)
+    shown = waiting[page * _PAGE_SIZE :][:_PAGE_SIZE]
+    embed = discord.Embed(
+        title=f"Claims ({len(waiting):,})",
+        description=fit([_line(claim) for claim in shown], 4096),
+        colour=ACCENT,
+    )
+    offered = [choice(claim.name, claim.key) for claim in shown]
+    everyone = "Confirm all" if pages == 1 else f"Confirm these {len(shown)}"
+    rows = [
+        [decide(page, True).select("Confirm…", offered, most=len(shown))],
+        [decide(page, False).select("Reject…", offered, most=len(shown))],
+        [confirm_page(page, _digest(shown)).button(everyone, ButtonStyle.success)],
+        pager(review, page, pages),
+    ]
+    await ctx.update(Screen(fit([plain(line) for line in lead], 2000) or None, embed, rows))
+
+
+def _line(claim: Claim) -> str:
+    merging = f", and merges {name(claim.own_name)} into it" if claim.own_name else ""
+    return f"<@{claim.user_id}> claims **{name(claim.name, 32)}**{merging}"
