@@ -13,7 +13,7 @@ from bot.live.match import LiveMatch, Person
 
 # A select's worth.
 _MOST_CANDIDATES = 25
-# A message has five rows: one for each seat on offer, and one to spare.
+# A message has five rows: one for each seat on offer, and one for taking them.
 _MOST_OFFERS = 4
 
 

@@ -16,6 +16,7 @@ from bot.live.offers import Offer
 from bot.timers import Timer
 from cogs.live import subs
 from cogs.live.notices import direct
+from cogs.live.offers import offers_embed
 from cogs.ui.handlers import on_timer
 from cogs.ui.screen import Item, Screen, mentions
 from cogs.ui.text import place
@@ -60,12 +61,12 @@ async def _show_offers(bot: "PugBot", news: News) -> int | None:
 
 
 def _offer_panel(news: News) -> Screen:
-    embed = subs.offers_embed(
-        f"{counted(news.open_seats, 'seat')} to fill", news.offers, not news.hide_ratings
-    )
+    embed = offers_embed(f"{counted(news.open_seats, 'seat')} to fill", news.offers, not news.hide_ratings)
     if any(offer.candidates for offer in news.offers):
         embed.description = (
-            "On the bench? Take the seat." if news.self_service else "A host chooses who goes in."
+            "On the bench? Take the seat, or a host can choose."
+            if news.self_service
+            else "A host chooses who goes in."
         )
     if news.open_seats > len(news.offers):
         embed.set_footer(text="The other seats are offered as these are filled.")
@@ -73,15 +74,12 @@ def _offer_panel(news: News) -> Screen:
     ping = list(
         dict.fromkeys(c.person.discord_id for c in first_in_line if c.plays_role and c.person.discord_id)
     )
-    rows = [[*_take_button(news, offer), *subs.shortlist(offer)] for offer in news.offers]
+    takes = [_take_button(news, offer) for offer in news.offers if offer.candidates and news.self_service]
+    rows = [takes, *subs.shortlists(news.offers)]
     return Screen(mentions(ping) or None, embed, rows, ping=ping)
 
 
-def _take_button(news: News, offer: Offer) -> list[Item]:
-    if not (news.self_service and offer.candidates):
-        return []
+def _take_button(news: News, offer: Offer) -> Item:
     seat = offer.opening
     label = "Take the seat" if len(news.offers) == 1 else f"Take {place(seat.team, offer.role)}"
-    return [
-        subs.take(offer.match_id, seat.team, seat.role, seat.player_id).button(label, ButtonStyle.success)
-    ]
+    return subs.take(offer.match_id, seat.team, seat.role, seat.player_id).button(label, ButtonStyle.success)

@@ -1,22 +1,19 @@
 """/match sub, swap and spec, and the buttons that finish them."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 
-import discord
-from discord import ButtonStyle
-
-from balancer.text import counted, listing
+from balancer.text import listing
 from bot.errors import UserError
 from bot.live import subs
-from bot.live.offers import Candidate, Offer, Opening
+from bot.live.offers import Offer, Opening
 from bot.live.subs import Change, Credit, CreditNeeded
-from cogs.live.notices import direct, seat_title
+from cogs.live.notices import direct
+from cogs.live.offers import SHORTLIST, candidate_buttons, merits, offers_embed
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, Control, Option, Suggest, action, choice, command
-from cogs.ui.screen import ACCENT, Item, Screen
+from cogs.ui.screen import Item, Screen
 from cogs.ui.text import clip, name, place, plain
 
-SHORTLIST = 3
 _PER_SELECT = 25
 _CREDITS = (
     ("The replacement", Credit.INCOMING),
@@ -96,7 +93,7 @@ async def start(ctx: Context, match_id: int) -> None:
     shown = offers[: 5 - len(selects)]
     embed = offers_embed("Open seats", shown, await ctx.sees_ratings()) if shown else None
     await ctx.reply(
-        Screen("Choose who comes out, and I'll offer the bench.", embed, [*map(shortlist, shown), *selects])
+        Screen("Choose who comes out, and I'll offer the bench.", embed, [*shortlists(shown), *selects])
     )
 
 
@@ -135,46 +132,12 @@ async def take(ctx: Context, match_id: int, team: int, role: int, outgoing_id: i
     await ctx.reply(f"You're in, on Team {team}.")
 
 
-def offers_embed(title: str, offers: Sequence[Offer], show_gap: bool) -> discord.Embed:
-    embed = discord.Embed(title=title, colour=ACCENT)
-    for offer in offers:
-        lines = [
-            f"{number}. **{name(candidate.person.name)}** · {plain(_merits(offer, candidate, show_gap))}"
-            for number, candidate in enumerate(offer.candidates[:SHORTLIST], 1)
-        ]
-        embed.add_field(
-            name=f"{seat_title(offer.game, offer.opening.team, offer.role)} · {_why_open(offer)}",
-            value="\n".join(lines) or "Nobody on the bench can take it. Press Join to be offered it.",
-            inline=False,
-        )
-    return embed
+def shortlists(offers: Sequence[Offer]) -> list[list[Item]]:
+    def control(offer: Offer, incoming_id: int) -> Control:
+        seat = offer.opening
+        return fill(offer.match_id, seat.team, seat.role, seat.player_id, incoming_id)
 
-
-def shortlist(offer: Offer) -> list[Item]:
-    seat = offer.opening
-    return _buttons(offer, lambda i: fill(offer.match_id, seat.team, seat.role, seat.player_id, i))
-
-
-def _buttons(offer: Offer, control: Callable[[int], Control]) -> list[Item]:
-    return [
-        control(candidate.person.id).button(
-            clip(candidate.person.name, 14), ButtonStyle.secondary if number else ButtonStyle.primary
-        )
-        for number, candidate in enumerate(offer.candidates[:SHORTLIST])
-    ]
-
-
-def _why_open(offer: Offer) -> str:
-    if offer.leaver is None:
-        return "empty"
-    return f"{name(offer.leaver.name)} {offer.whereabouts}"
-
-
-def _merits(offer: Offer, candidate: Candidate, show_gap: bool) -> str:
-    parts = [f"sat out {counted(candidate.wait, 'match', 'matches')}"] if candidate.wait else []
-    parts += [] if candidate.plays_role else ["off-role"]
-    parts += [f"gap {offer.game.number(candidate.gap)} {offer.game.unit}"] if show_gap else []
-    return " · ".join(parts) or "ready"
+    return candidate_buttons(offers, control)
 
 
 def _chosen(ctx: Context) -> int:
@@ -190,9 +153,9 @@ async def _offer_bench(ctx: Context, match_id: int, outgoing_id: int, credit: st
             "Nobody on the bench can take that seat. /lobby add brings someone in, and /match spec benches "
             "a player with no replacement."
         )
-    rows = [_buttons(offer, lambda i: substitute(match_id, outgoing_id, i, credit))]
+    rows = candidate_buttons([offer], lambda _, i: substitute(match_id, outgoing_id, i, credit))
     if rest := offer.candidates[SHORTLIST:]:
-        options = [choice(c.person.name, c.person.id, _merits(offer, c, show_gap)) for c in rest]
+        options = [choice(c.person.name, c.person.id, merits(offer, c, show_gap)) for c in rest]
         rows.append([choose_incoming(match_id, outgoing_id, credit).select("Someone else", options)])
     await _show(ctx, Screen(embed=offers_embed("Who goes in?", [offer], show_gap), rows=rows))
 

@@ -75,6 +75,13 @@ async def test_a_full_server_seats_the_next_in_line_when_someone_leaves(server):
     assert waiting in await sides(server)
     assert len(components((await server.run("match sub")).response)) == 3
 
+    for team in (1, 2):
+        await server.forge(f"pug:live.set_bots:1:{team}:16")
+        await server.press("Forged")
+    assert "Bot 32" in text(server.panel("Match 1"))
+    await server.forge("pug:live.set_bots:1:1:17")
+    assert "up to 16 bots" in text(await server.press("Forged"))
+
 
 async def test_bots_count_against_their_team_and_leave_no_trace(server):
     await live_server(server, [15], [15], watch=False)

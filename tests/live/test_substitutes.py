@@ -200,3 +200,15 @@ async def test_with_no_host_a_bench_player_takes_the_seat(server):
     await server.press("Take the seat", by=tank)
     assert "Wall" in await sides(server)
     assert said(server, "The result goes to Wall and P0.")
+
+
+async def test_a_whole_team_leaving_fits_one_offer_that_hides_ratings(server):
+    await start(server, 24)
+    await server.run("setup ratings", hide=True)
+    await server.run("lobby options", auto_start=True)
+    for name in [name for name, team in (await sides(server)).items() if team == 1]:
+        await server.run("lobby remove", player=name)
+    (offer,) = server.panels("5 seats to fill")
+    assert "gap" not in text(offer)
+    await server.press(next(label for label in labels(offer) if label.startswith("4. ")))
+    assert len(server.panels("to fill")) == len(server.panels("4 seats to fill")) == 1
