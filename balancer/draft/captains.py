@@ -1,7 +1,8 @@
 """Choosing captains: those named, and otherwise the closest-rated pair on a role."""
 
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Container, Iterator, Mapping
+
+import numpy as np
 
 from balancer.draft.completion import TEAMS, Pick
 from balancer.draft.rules import Draft
@@ -27,19 +28,8 @@ def with_captains(draft: Draft, named: Mapping[int, int]) -> Draft:
         or [pick for pick in draft.options(team) if pick.player_id not in named.values()]
         for team in TEAMS
     )
-    skill = {pick: draft.skill(pick) for pick in (*one, *two)}
-    dislike = {pick: [*draft.player(pick.player_id).roles, pick.role].index(pick.role) for pick in skill}
-
-    def distance(pair: tuple[Pick, Pick]) -> tuple[float, ...]:
-        a, b = pair
-        named_dislike = dislike[a] * (1 in named) + dislike[b] * (2 in named)
-        # Team 1 picks first, so it goes to the weaker of the two.
-        gap = skill[a] - skill[b]
-        return named_dislike, a.role != b.role, abs(gap), gap > 0, dislike[a] + dislike[b], -skill[a]
-
-    pairs = sorted(((a, b) for a, b in product(one, two) if a.player_id != b.player_id), key=distance)
     best = None
-    for pair in pairs:
+    for pair in _closest_first(draft, one, two, named):
         way = draft.after(*(pick for pick in pair if pick not in draft.picks))
         if draft.is_no_worse(way):
             return way
@@ -47,3 +37,22 @@ def with_captains(draft: Draft, named: Mapping[int, int]) -> Draft:
         if best is None or not way.is_no_worse(best):
             best = way
     return best or draft
+
+
+def _closest_first(
+    draft: Draft, one: list[Pick], two: list[Pick], named: Container[int]
+) -> Iterator[tuple[Pick, Pick]]:
+    """Every pair: named captains in their favourite roles first, then those on one role, by their gap."""
+    picks = [*one, *two]
+    skill = np.array([draft.skill(pick) for pick in picks])
+    role = np.array([draft.problem.game.role_names.index(pick.role) for pick in picks])
+    dislike = np.array([[*draft.player(pick.player_id).roles, pick.role].index(pick.role) for pick in picks])
+    a, b = (grid.ravel() for grid in np.mgrid[: len(one), len(one) : len(picks)])
+    tier = 2 * (dislike[a] * (1 in named) + dislike[b] * (2 in named)) + (role[a] != role[b])
+    for level in np.unique(tier):
+        x, y = a[tier == level], b[tier == level]
+        gap = skill[x] - skill[y]
+        # The last key counts most. Team 1 picks first, so it goes to the weaker of the two.
+        for n in np.lexsort((-skill[x], dislike[x] + dislike[y], gap > 0, np.abs(gap))):
+            if picks[x[n]].player_id != picks[y[n]].player_id:
+                yield picks[x[n]], picks[y[n]]

@@ -39,6 +39,7 @@ from cogs.ui.text import (
 # A longer pool runs on as a paragraph, or the buttons would be screens away from the teams.
 _LINES = 24
 _EMBED_LIMIT = 6000
+_TEAM_LIMIT = 2000
 _NOTES = {How.TIMER: " (time ran out)", How.ONLY_CHOICE: " (the only choice)"}
 
 
@@ -110,7 +111,7 @@ def _team_lines(state: DraftState, team: int) -> list[str]:
     if extra or spare > 0:
         count = f"{spare} or {spare + 1}" if extra else str(spare)
         lines.append(f"*{count} open{', any position' * game.has_roles}*")
-    return lines
+    return fit(lines, _TEAM_LIMIT).splitlines()
 
 
 def _seat_line(state: DraftState, pick: Pick) -> str:
@@ -177,7 +178,9 @@ def _pool_line(state: DraftState, player: Player, *, brief: bool) -> str:
     parts = [f"{marks.strip()} {label}".strip() for label, marks in by_rank.items()]
     if brief:
         # The favourite role's rank stands for the rest, which the select gives in full.
-        parts = [f"{''.join(by_rank.values()).strip()} {next(iter(by_rank), '')}".strip()]
+        parts = [
+            f"{''.join(by_rank.values()).strip()} {next(iter(by_rank), '').removeprefix('rank ')}".strip()
+        ]
     line = f"**{name(player.name, 12 if brief else 16)}** {' · '.join(parts)}".strip()
     return line.replace(" ", "\N{NO-BREAK SPACE}") if brief else line
 
