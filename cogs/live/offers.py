@@ -21,7 +21,7 @@ def offers_embed(title: str, offers: Sequence[Offer], show_gap: bool) -> discord
     for offer, shortlist in zip(offers, _numbered(offers), strict=True):
         why = f"{name(offer.leaver.name)} {offer.whereabouts}" if offer.leaver else "empty"
         lines = [
-            f"{n}. **{name(c.person.name)}** · {plain(merits(offer, c, show_gap))}" for n, c in shortlist
+            f"`{n}` **{name(c.person.name)}** · {plain(merits(offer, c, show_gap))}" for n, c in shortlist
         ]
         embed.add_field(
             name=f"{seat_title(offer.game, offer.opening.team, offer.role)} · {why}",
