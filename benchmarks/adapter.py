@@ -4,6 +4,9 @@ from typing import Any
 
 import balancer
 from balancer.game import WeightSet
+from benchmarks.rater import Rater
+
+__all__ = ["Rater", "balance"]
 
 
 def to_problem(lobby: dict[str, Any], weights: WeightSet) -> balancer.Problem:

@@ -25,7 +25,7 @@ class App:
         await migrate(self.database.url)
 
     async def close(self) -> None:
-        await self.database.close()
+        await self.database.aclose()
 
     def guild(self, guild_id: int) -> Guild:
         return Guild(guild_id, self.settings, self.database, self.clock, self.on_deadline)

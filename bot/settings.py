@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -14,7 +14,12 @@ def default_database_url() -> str:
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="PUGBOT_", env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+        env_prefix="PUGBOT_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        hide_input_in_errors=True,
     )
 
     discord_token: SecretStr | None = None
@@ -24,3 +29,22 @@ class Settings(BaseSettings):
     google_api_endpoint: str | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     shard_count: int = Field(default=1, ge=1)
+    # One shard or a range, such as "4-7". None is all of them.
+    shard_ids: str | None = Field(default=None, pattern=r"^\d{1,5}(-\d{1,5})?$")
+    health_file: Path | None = None
+
+    @field_validator("shard_ids")
+    @classmethod
+    def _within_the_count(cls, text: str | None, info: ValidationInfo) -> str | None:
+        if text and not (_span(text) and _span(text)[-1] < info.data.get("shard_count", 1)):
+            raise ValueError("give a range from low to high, below PUGBOT_SHARD_COUNT")
+        return text
+
+    @property
+    def shards(self) -> range:
+        return _span(self.shard_ids) if self.shard_ids else range(self.shard_count)
+
+
+def _span(text: str) -> range:
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)

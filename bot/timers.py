@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, SQLColumnExpression, select
 
 from bot.db.database import Database
 from bot.db.tables.guilds import TimerRow
-from bot.guilds.scope import Tx
+from bot.guilds.scope import Guild, Tx
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Shards:
 
     count: int
     ids: Sequence[int]
+
+    def serve(self, guild_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
+        return (guild_id // 2**22 % self.count).in_(self.ids)
 
 
 async def schedule(tx: Tx, kind: str, subject_id: int, seconds: float) -> datetime:
@@ -58,7 +61,17 @@ async def consume(tx: Tx, timer: Timer) -> bool:
 
 
 async def earliest(database: Database, shards: Shards, limit: int) -> list[Timer]:
-    shard = TimerRow.guild_id // 2**22 % shards.count
-    query = select(TimerRow).where(shard.in_(shards.ids)).order_by(TimerRow.due_at, TimerRow.id).limit(limit)
+    query = select(TimerRow).where(shards.serve(TimerRow.guild_id)).order_by(TimerRow.due_at, TimerRow.id)
     async with database.read() as session:
-        return [Timer(r.id, r.guild_id, r.kind, r.subject_id, r.due_at) for r in await session.scalars(query)]
+        rows = await session.scalars(query.limit(limit))
+        return [Timer(row.id, row.guild_id, row.kind, row.subject_id, row.due_at) for row in rows]
+
+
+async def settle(guild: Guild, timer: Timer, retry_seconds: float | None) -> None:
+    """Remove or put off a timer that its handler left in place, which would otherwise fire again at once."""
+    async with guild.read() as tx:
+        if await tx.get(TimerRow, timer.id) is None:
+            return
+    async with guild.write() as tx:
+        if await consume(tx, timer) and retry_seconds:
+            await schedule(tx, timer.kind, timer.subject_id, retry_seconds)

@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import App
+from bot.data import retention
 from bot.settings import Settings
 from bot.timers import Shards
 from cogs.lobby.panel import lobby_panel
@@ -42,8 +43,9 @@ class PugBot(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=settings.shard_count,
+            shard_ids=list(settings.shards),
         )
-        self.served_shards = Shards(settings.shard_count, range(settings.shard_count))
+        self.served_shards = Shards(settings.shard_count, settings.shards)
         self.alarm = Alarm(self, declared(TimerHandler))
         # Looked up on each call, as a simulator replaces discord.py's clock.
         self.app = App(settings, clock=lambda: discord.utils.utcnow(), on_deadline=self.alarm.set_for)
@@ -53,7 +55,9 @@ class PugBot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.start()
-        await self.tree.sync()
+        # Commands are global, so one process syncs them for all.
+        if 0 in self.served_shards.ids:
+            await self.tree.sync()
         if self.application_id:
             log.info(
                 "Invite the bot: %s", discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
@@ -61,11 +65,20 @@ class PugBot(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         self.alarm.set_for(self.app.clock())
+        await retention.review(self.app, self.served_shards, {guild.id for guild in self.guilds})
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await retention.keep(self.app.guild(guild.id))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await retention.erase_later(self.app.guild(guild.id))
 
     async def on_interaction(self, interaction: "discord.Interaction[PugBot]") -> None:
         await self.dispatcher.route(interaction)
 
     async def close(self) -> None:
+        """Finish the work in hand, then disconnect."""
+        self.dispatcher.accepting = False
         with suppress(TimeoutError):
             async with asyncio.timeout(_SHUTDOWN_SECONDS):
                 await self.alarm.stop()

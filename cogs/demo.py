@@ -23,7 +23,12 @@ async def demo_night(port: int = 0) -> AsyncIterator[tuple[simcord.Env, Preview]
     with tempfile.TemporaryDirectory() as folder:
         # Without a key the demo can't reach Google, whatever the environment says.
         bot = create_bot(
-            Settings(database_url=f"sqlite:///{folder}/demo.db", google_key_file=None, shard_count=1)
+            Settings(
+                database_url=f"sqlite:///{folder}/demo.db",
+                google_key_file=None,
+                shard_count=1,
+                shard_ids=None,
+            )
         )
         try:
             async with simcord.run(bot, settle_timeout=5, check_errors=False) as env:

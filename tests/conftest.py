@@ -1,16 +1,17 @@
 import asyncio
 import logging
-import os
 import shutil
 
 import pytest
 import simcord
 from hypothesis import settings
 
+from bot.app import App
 from bot.db.database import parse_url
 from bot.db.migrate import migrate
 from bot.settings import Settings
 from cogs.client import create_bot
+from tests.support.postgres import POSTGRES, scratch_database
 from tests.support.server import Server
 
 # simcord waits in real time for any timer due within this, so it must stay below the shortest one.
@@ -26,7 +27,7 @@ def own_settings(monkeypatch, tmp_path):
     for name in Settings.model_fields:
         monkeypatch.delenv(f"PUGBOT_{name.upper()}", raising=False)
     monkeypatch.setitem(Settings.model_config, "env_file", None)
-    monkeypatch.setitem(os.environ, "PUGBOT_DATABASE_URL", f"sqlite:///{tmp_path}/default.db")
+    monkeypatch.setenv("PUGBOT_DATABASE_URL", f"sqlite:///{tmp_path}/default.db")
 
 
 @pytest.fixture(autouse=True)
@@ -49,8 +50,13 @@ def migrated_file(tmp_path_factory):
 
 
 @pytest.fixture
-def database_url(migrated_file, tmp_path):
-    return f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+def database_url(request, migrated_file, tmp_path):
+    """A migrated SQLite file or, for a storage test when a server is named, an empty PostgreSQL database."""
+    if POSTGRES and request.node.get_closest_marker("storage"):
+        with scratch_database() as url:
+            yield url
+    else:
+        yield f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
 
 
 @pytest.fixture
@@ -73,3 +79,12 @@ async def server(env):
     server = Server(env)
     await env.settle()
     return server
+
+
+@pytest.fixture
+async def app(bot_settings):
+    """The application with no Discord."""
+    app = App(bot_settings)
+    await app.start()
+    yield app
+    await app.close()

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from pydantic import ValidationError
 
-from bot.errors import SHOWABLE
+from bot.errors import SHOWABLE, StorageUnavailable
 
 Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -24,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         return int(options.run(options) or 0)
+    except StorageUnavailable as error:
+        message = f"The database is unavailable: {error.detail}. Check PUGBOT_DATABASE_URL."
     except SHOWABLE as error:
         message = str(error)
     except ValidationError as error:

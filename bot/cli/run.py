@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import logging
 
 from bot.cli import Subcommands
 from bot.errors import UserError
@@ -20,7 +19,8 @@ def run(_: argparse.Namespace) -> None:
             "PUGBOT_DISCORD_TOKEN isn't set. Make a bot at https://discord.com/developers/applications, "
             "press Reset Token on its Bot page, and put the token in .env. `pugbot demo` needs no token."
         )
+    from bot.logs import set_up_logging
     from cogs.serve import serve
 
-    logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    set_up_logging(settings)
     asyncio.run(serve(settings, settings.discord_token.get_secret_value()))

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, exc, make_url
+from sqlalchemy import URL, Connection, event, exc, make_url, select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
 from bot.errors import StorageUnavailable, UserError
@@ -19,6 +20,12 @@ _DRIVERS = {
     "postgresql": "postgresql+asyncpg",
     "postgres": "postgresql+asyncpg",
 }
+
+
+# Errors would otherwise carry what users typed into the log.
+_ENGINE: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "max_overflow": 0}
+# PostgreSQL's classes of error for a lost connection or login, a missing database, no room, and shutdown.
+_OUTAGES = ("08", "28", "3D", "53", "57", "58")
 
 
 def parse_url(text: str) -> URL:
@@ -34,9 +41,11 @@ def parse_url(text: str) -> URL:
 
 def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     if url.get_backend_name() != "sqlite":
-        return create_async_engine(url, pool_pre_ping=True)
+        if find_spec("asyncpg") is None:
+            raise UserError('PostgreSQL needs its driver. Install pugbot with the "postgres" extra.')
+        return create_async_engine(url, pool_pre_ping=True, connect_args={"timeout": 10}, **_ENGINE)
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
-    engine = create_async_engine(url)
+    engine = create_async_engine(url, **_ENGINE)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: object) -> None:
@@ -60,7 +69,11 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.file = Path(self.url.database or "") if self.is_sqlite else None
         self.engine = create_engine(self.url)
+        # A read sees one moment, as it does on SQLite.
+        snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reader = self.engine.execution_options(**snapshot)
         self._writer = self.engine.execution_options(writes=True)
         # SQLite has one writer at a time; queueing here is fair, and its own busy-wait is not.
         self._write_turn: AbstractAsyncContextManager[Any] = (
@@ -68,7 +81,7 @@ class Database:
         )
 
     def read(self) -> AbstractAsyncContextManager[AsyncSession]:
-        return self._session(self.engine)
+        return self._session(self._reader)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
@@ -76,16 +89,31 @@ class Database:
             yield session
             await session.commit()
 
-    async def close(self) -> None:
+    async def ping(self) -> None:
+        async with self.read() as session:
+            await session.execute(select(1))
+
+    async def aclose(self) -> None:
         await self.engine.dispose()
 
     @asynccontextmanager
     async def _session(self, engine: AsyncEngine) -> AsyncIterator[AsyncSession]:
-        try:
+        with outages_explained():
             async with AsyncSession(engine, expire_on_commit=False) as session:
                 yield session
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, OSError) as error:
-            log.error("The database is unavailable: %s", getattr(error, "orig", error))
-            raise StorageUnavailable(
-                "The database is unavailable just now, so nothing was changed. Try again in a moment."
-            ) from error
+
+
+@contextmanager
+def outages_explained() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = getattr(error, "orig", None) or error
+        if not (
+            isinstance(error, exc.OperationalError | exc.TimeoutError | OSError)
+            or getattr(error, "connection_invalidated", False)
+            or str(getattr(cause, "sqlstate", "")).startswith(_OUTAGES)
+        ):
+            raise
+        log.warning("The database is unavailable: %s", cause)
+        raise StorageUnavailable(cause) from error

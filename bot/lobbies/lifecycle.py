@@ -10,6 +10,7 @@ from balancer.game import Game
 from bot import timers
 from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
 from bot.errors import UserError
+from bot.guilds.games import playable_game
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.nudge import IDLE_TIMER, TEND_TIMER, nudge, watch_for_idlers
 from bot.lobbies.options import LobbyOptions
@@ -40,7 +41,7 @@ class Closed:
 
 async def open_lobby(guild: Guild, channel_id: int, game_name: str | None) -> tuple[int, Game]:
     async with guild.write() as tx:
-        game = await tx.game(game_name)
+        game = playable_game(await tx.config(), game_name)
         config = await tx.configure(usual_game=game.id)
         lobby = await create_lobby(tx, channel_id, game, config.usual_options.get(game.id, {}))
         return lobby.id, game
@@ -58,7 +59,7 @@ async def change_game(guild: Guild, lobby_id: int, game_id: str) -> Game:
     """Switch game. Tonight's streaks start again; recorded wins and the rotation stay."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        old, new = await tx.game(lobby.game_id), await tx.game(game_id)
+        old, new = await tx.game(lobby.game_id), playable_game(await tx.config(), game_id)
         if new.id == old.id:
             raise UserError(f"This lobby already plays {new.name}.")
         if match := await open_match(tx, lobby.id):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from balancer.text import listing
-from bot.guilds.games import find_game
+from bot.guilds.games import playable_game
 from bot.lobbies import lifecycle, queue
 from bot.lobbies.candidates import candidates
 from cogs.ui.common import dismiss, pager
@@ -27,7 +27,7 @@ async def open_lobby(ctx: Context, game: str | None = None) -> None:
     "lobby game", "Switch this lobby to another game", Access.HOST, game=Option("The new game", game_names)
 )
 async def ask_to_change_game(ctx: Context, game: str) -> None:
-    lobby_id, chosen = await ctx.lobby_id(), find_game(await ctx.config(), game)
+    lobby_id, chosen = await ctx.lobby_id(), playable_game(await ctx.config(), game)
     await ctx.confirm(
         f"Switch to {chosen.name}? Tonight's losing streaks start again. Recorded wins and the queue stay.",
         change_game(lobby_id, chosen.id).button("Switch game", ButtonStyle.primary),

@@ -5,6 +5,7 @@ from discord import ButtonStyle
 
 from balancer.text import counted, listing
 from bot.lobbies.night import Attendee, Night
+from cogs.draft.start import start
 from cogs.lobby import automation, closing, hosting, queue
 from cogs.match import teams
 from cogs.ui.screen import ACCENT, GOOD, MUTED, Item, Screen, mentions
@@ -133,6 +134,7 @@ def _controls(night: Night) -> list[list[Item]]:
         ],
         [
             teams.balance(lobby_id).button("Balance", ButtonStyle.primary),
+            start(lobby_id).button("Draft"),
             hosting.offer_players(lobby_id).button("Add players"),
             closing.ask_to_close(lobby_id).button("Close"),
         ],

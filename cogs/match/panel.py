@@ -8,6 +8,7 @@ from balancer.text import counted, listing
 from bot.guilds.scope import Guild
 from bot.matches.state import DRAW, Status
 from bot.matches.view import MatchView, SeatView
+from cogs.draft import reopen
 from cogs.match import results, teams, voice, votes, why
 from cogs.ui.handlers import choice, paints
 from cogs.ui.options import BASES
@@ -34,7 +35,7 @@ async def teams_panel(guild: Guild, match: MatchView) -> Screen:
         or None
     )
     accounts = [seat.player.discord_id for seat in match.seats if seat.seated and seat.player.discord_id]
-    return Screen(mentions(accounts) or None, embed, _controls(match), ping=accounts)
+    return Screen(mentions(accounts) or None, embed, await _controls(guild, match), ping=accounts)
 
 
 @paints(Status.CANCELLED)
@@ -112,7 +113,7 @@ def _bench(match: MatchView) -> str:
     return text
 
 
-def _controls(match: MatchView) -> list[list[Item]]:
+async def _controls(guild: Guild, match: MatchView) -> list[list[Item]]:
     game = match.night.game
     report = votes.vote if match.night.options.auto_start else results.win
     return [
@@ -125,6 +126,7 @@ def _controls(match: MatchView) -> list[list[Item]]:
             teams.reshuffle(match.id, match.revision).button("Reshuffle", ButtonStyle.primary),
             why.why(match.id).button("Why?"),
             teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
+            *await reopen.buttons(guild, match),
         ],
         [
             *([teams.new_map(match.id).button("New map")] if game.maps else []),

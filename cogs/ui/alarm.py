@@ -6,15 +6,18 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+import discord
+
 from bot import timers
 from bot.errors import SHOWABLE, StorageUnavailable
+from bot.guilds.scope import Guild
 from cogs.ui.handlers import TimerHandler
 
 if TYPE_CHECKING:
     from cogs.client import PugBot
 
 log = logging.getLogger(__name__)
-_BATCH = 20
+_AT_ONCE = 20
 _RETRY_SECONDS = 30
 
 
@@ -24,6 +27,7 @@ class Alarm:
         self._handlers = {handler.kind: handler.fire for handler in handlers}
         self._next: tuple[datetime, asyncio.TimerHandle] | None = None
         self._task: asyncio.Task[None] | None = None
+        self._firing: dict[int, asyncio.Task[None]] = {}
         self._rung = False
         self._stopped = False
 
@@ -42,39 +46,50 @@ class Alarm:
             self._next[1].cancel()
         if self._task:
             await asyncio.wait([self._task])
+        await asyncio.gather(*self._firing.values())
 
     def _ring(self) -> None:
         self._next, self._rung = None, True
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._fire_due())
+            self._task = asyncio.create_task(self._start_due())
 
-    async def _fire_due(self) -> None:
+    async def _start_due(self) -> None:
         app = self._bot.app
-        try:
-            while self._rung and not self._stopped:
-                self._rung = False
-                upcoming = await timers.earliest(app.database, self._bot.served_shards, _BATCH)
-                if due := [timer for timer in upcoming if timer.due_at <= app.clock()]:
-                    self._rung = True
-                    await asyncio.gather(*map(self._fire, due))
-                elif upcoming:
-                    self.set_for(upcoming[0].due_at)
-        except Exception:
-            log.exception("Couldn't run the timers; trying again in %s s", _RETRY_SECONDS)
-            self.set_for(app.clock() + timedelta(seconds=_RETRY_SECONDS))
+        while self._rung and not self._stopped:
+            self._rung = False
+            # A timer that finishes during the query may still be in its answer.
+            busy = set(self._firing)
+            try:
+                upcoming = await timers.earliest(app.database, self._bot.served_shards, _AT_ONCE)
+            except StorageUnavailable:
+                self.set_for(app.clock() + timedelta(seconds=_RETRY_SECONDS))
+                return
+            for timer in upcoming:
+                if timer.due_at > app.clock():
+                    self.set_for(timer.due_at)
+                elif timer.id not in busy and len(self._firing) < _AT_ONCE and not self._stopped:
+                    # A task each, so that one guild's slow timer holds up no other's.
+                    self._firing[timer.id] = asyncio.create_task(self._fire(timer))
 
     async def _fire(self, timer: timers.Timer) -> None:
-        guild = self._bot.app.guild(timer.guild_id)
-        retry = False
+        guild, pause = self._bot.app.guild(timer.guild_id), 0
+        try:
+            await timers.settle(guild, timer, None if await self._handled(guild, timer) else _RETRY_SECONDS)
+        except StorageUnavailable:
+            pause = _RETRY_SECONDS
+        finally:
+            del self._firing[timer.id]
+        self.set_for(self._bot.app.clock() + timedelta(seconds=pause))
+
+    async def _handled(self, guild: Guild, timer: timers.Timer) -> bool:
         try:
             with self._bot.panels.holding(guild.id):
                 await self._handlers[timer.kind](self._bot, guild, timer)
-        except SHOWABLE as error:
-            retry = isinstance(error, StorageUnavailable)
+        except StorageUnavailable:
+            raise
+        except (*SHOWABLE, discord.HTTPException) as error:
+            log.info("guild %s, timer %s: gave up on %s", guild.id, timer.kind, type(error).__name__)
         except Exception:
-            log.exception("guild %s: timer %s failed", guild.id, timer.kind)
-            retry = True
-        # A timer that its handler left in place would otherwise fire again at once.
-        async with guild.write() as tx:
-            if await timers.consume(tx, timer) and retry:
-                await timers.schedule(tx, timer.kind, timer.subject_id, _RETRY_SECONDS)
+            log.exception("guild %s, timer %s: unexpected error", guild.id, timer.kind)
+            return False
+        return True

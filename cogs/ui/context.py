@@ -1,5 +1,6 @@
 """One interaction: who is asking, where, and the ways to answer."""
 
+import asyncio
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
@@ -12,7 +13,7 @@ from bot.lobbies.store import lobby_id_in, open_lobby_ids
 from bot.matches.store import open_match_id
 from bot.matches.teams import MatchRef
 from cogs.ui.forms import Form
-from cogs.ui.handlers import Access
+from cogs.ui.handlers import Access, action
 from cogs.ui.screen import Item, Screen
 from cogs.ui.text import clip, plain
 
@@ -36,6 +37,7 @@ class Context:
         self._data = cast(dict[str, Any], interaction.data or {})
         self._public = public
         self._thinking = False
+        self._responding = asyncio.Lock()
         self._config: GuildConfig | None = None
 
     async def config(self) -> GuildConfig:
@@ -85,20 +87,22 @@ class Context:
         return "".join(self.answers.get(key, [])).strip()
 
     async def acknowledge(self) -> None:
-        if not self.interaction.response.is_done():
-            self._thinking = self.interaction.message is None
-            await self.interaction.response.defer(ephemeral=not self._public, thinking=self._thinking)
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                self._thinking = self.interaction.message is None
+                await self.interaction.response.defer(ephemeral=not self._public, thinking=self._thinking)
 
     async def reply(self, message: str | Screen) -> None:
         """Answer in a new message, which is private unless the command is public. A str is plain text."""
         screen = _screen(message)
-        if self._thinking:
-            await self.interaction.edit_original_response(**screen.for_edit())
-            self._thinking = False
-        elif self.interaction.response.is_done():
-            await self.interaction.followup.send(**screen.for_send(), ephemeral=not self._public)
-        else:
-            await self.interaction.response.send_message(**screen.for_send(), ephemeral=not self._public)
+        async with self._responding:
+            if self._thinking:
+                await self.interaction.edit_original_response(**screen.for_edit())
+                self._thinking = False
+            elif self.interaction.response.is_done():
+                await self.interaction.followup.send(**screen.for_send(), ephemeral=not self._public)
+            else:
+                await self.interaction.response.send_message(**screen.for_send(), ephemeral=not self._public)
 
     async def refuse(self, message: str | Screen) -> None:
         """Reply in private, even to a public command."""
@@ -118,8 +122,16 @@ class Context:
         await self.reply(Screen(plain(question), rows=[buttons]))
 
     async def show_form(self, form: Form) -> None:
-        self.bot.dispatcher.remember_form(self.actor.user_id, form)
-        await self.interaction.response.send_modal(form.modal())
+        self.bot.dispatcher.remember_form(self, form)
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.send_modal(form.modal())
+                return
+        # The moment for a form has passed, and only a new click can open one.
+        await self.confirm(
+            f"{form.title}: the form is ready.",
+            reopen_form().button("Open the form", discord.ButtonStyle.primary),
+        )
 
     async def done(self, text: str) -> None:
         """Tell a host what they did, and note it in the guild's log channel."""
@@ -144,6 +156,14 @@ class Context:
     async def post(self, subject: int | MatchRef) -> None:
         """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""
         await self.bot.panels.post(self.guild, subject)
+
+
+@action("form.retry", Access.EVERYONE, opens_form=True)
+async def reopen_form(ctx: Context) -> None:
+    form = ctx.bot.dispatcher.forms.get((ctx.guild.id, ctx.actor.user_id))
+    if form is None:
+        raise UserError("That form has expired. Open it again from the start.")
+    await ctx.show_form(form)
 
 
 def _screen(message: str | Screen) -> Screen:

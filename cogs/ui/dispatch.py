@@ -1,19 +1,21 @@
 """The one path from an interaction to its answer: acknowledge, authorise, run, and report any error."""
 
+import asyncio
 import logging
 import math
 import secrets
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import discord
 from discord.app_commands import Cooldown
 
 from bot.errors import SHOWABLE, UserError
-from cogs.ui.context import Context
+from cogs.ui.context import Context, reopen_form
 from cogs.ui.forms import Form
-from cogs.ui.handlers import PREFIX, Access, Action, Handler, Limit, action
+from cogs.ui.handlers import PREFIX, Action, Handler, Limit
 from cogs.ui.screen import Screen
 from cogs.ui.text import clip, plain
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _REMEMBERED = 2000
+# Half of the three seconds that Discord allows for a first response.
+_FORM_SECONDS = 1.5
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -29,7 +33,8 @@ Value = TypeVar("Value")
 class Dispatcher:
     def __init__(self, actions: Iterable[Action[...]]) -> None:
         self.actions = {declared.name: declared for declared in actions}
-        self.forms: OrderedDict[int, Form] = OrderedDict()
+        self.forms: OrderedDict[tuple[int, int], Form] = OrderedDict()
+        self.accepting = True
         self._cooldowns: OrderedDict[tuple[Limit, int, int], Cooldown] = OrderedDict()
 
     async def route(self, interaction: "discord.Interaction[PugBot]") -> None:
@@ -53,8 +58,10 @@ class Dispatcher:
     ) -> None:
         ctx = Context(interaction, public=handler.public)
         where = f"guild {ctx.guild.id}, {handler.name}"
-        with ctx.bot.panels.holding(ctx.guild.id):
+        with ctx.bot.panels.holding(ctx.guild.id), _in_time(ctx) if handler.opens_form else nullcontext():
             try:
+                if not self.accepting:
+                    raise UserError("I'm restarting, and nothing is lost. Try again in a minute.")
                 if not handler.opens_form:
                     await ctx.acknowledge()
                 await ctx.require(handler.access)
@@ -81,8 +88,8 @@ class Dispatcher:
                     f"Something went wrong. If it happens again, give the bot's owner reference {reference}.",
                 )
 
-    def remember_form(self, user_id: int, form: Form) -> None:
-        _remember(self.forms, user_id, form)
+    def remember_form(self, ctx: Context, form: Form) -> None:
+        _remember(self.forms, (ctx.guild.id, ctx.actor.user_id), form)
 
     def _spend(self, ctx: Context, limit: Limit) -> None:
         key = (limit, ctx.guild.id, ctx.actor.user_id)
@@ -93,10 +100,10 @@ class Dispatcher:
             raise UserError(f"That's a lot at once. Try again in {math.ceil(wait)} s.")
 
     async def _report(self, ctx: Context, where: str, text: str) -> None:
-        form = self.forms.get(ctx.actor.user_id)
+        form = self.forms.get((ctx.guild.id, ctx.actor.user_id))
         retry = []
         if form and form.custom_id == cast(dict[str, str], ctx.interaction.data).get("custom_id"):
-            self.remember_form(ctx.actor.user_id, form.filled(ctx.answers))
+            self.remember_form(ctx, form.filled(ctx.answers))
             retry = [reopen_form().button("Try again", discord.ButtonStyle.primary)]
         try:
             await ctx.refuse(Screen(clip(plain(text), 2000), rows=[retry]))
@@ -104,12 +111,20 @@ class Dispatcher:
             log.warning("%s: couldn't reply, Discord answered %s", where, error.status)
 
 
-@action("form.retry", Access.EVERYONE, opens_form=True)
-async def reopen_form(ctx: Context) -> None:
-    form = ctx.bot.dispatcher.forms.get(ctx.actor.user_id)
-    if form is None:
-        raise UserError("That form has expired. Open it again from the start.")
-    await ctx.show_form(form)
+@contextmanager
+def _in_time(ctx: Context) -> Iterator[None]:
+    """Acknowledge for a handler that is slow to decide whether it needs a form."""
+
+    async def acknowledge_late() -> None:
+        await asyncio.sleep(_FORM_SECONDS)
+        with suppress(discord.HTTPException):
+            await asyncio.shield(ctx.acknowledge())
+
+    watchdog = asyncio.create_task(acknowledge_late())
+    try:
+        yield
+    finally:
+        watchdog.cancel()
 
 
 def _remember(recent: OrderedDict[Key, Value], key: Key, value: Value) -> Value:

@@ -63,8 +63,8 @@ def _slash_command(command: Command) -> SlashCommand:
         callback=callback,
         extras={"handler": command},
     )
+    app_commands.describe(**{key: option.description for key, option in command.options.items()})(slash)
     for key, option in command.options.items():
-        app_commands.describe(**{key: option.description})(slash)
         if option.choices:
             app_commands.choices(**{key: [app_commands.Choice(name=n, value=v) for n, v in option.choices]})(
                 slash

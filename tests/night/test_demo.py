@@ -15,7 +15,7 @@ async def test_a_match_can_be_played_in_a_real_browser():
         await channel.get_by_role("button", name="Add players").click()
         await channel.get_by_role("combobox").click()
         for name in ("Fjörd", "Gecko", "Inkwell", "Kestrel", "Nettle"):
-            await page.get_by_role("option", name=name).click()
+            await page.get_by_role("option", name=f"{name}#").click()
         await page.get_by_role("button", name="Apply").click()
         await expect(channel).to_contain_text("ready to balance")
 

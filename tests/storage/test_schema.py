@@ -6,17 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from bot.app import App
 from bot.db.tables import all_tables
 from bot.settings import Settings
-
-
-@pytest.fixture
-async def app(bot_settings):
-    app = App(bot_settings)
-    await app.start()
-    yield app
-    await app.close()
 
 
 @pytest.mark.storage

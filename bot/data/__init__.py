@@ -1,0 +1,1 @@
+"""A guild's data as a whole: backups, export, import and erasure."""

@@ -1,0 +1,140 @@
+"""One guild's data as versioned JSON: exporting it, and importing it into any database."""
+
+import asyncio
+import gzip
+import json
+import tempfile
+import zlib
+from contextlib import aclosing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Column, DateTime, MetaData, delete, exc, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.data.renumber import renumber
+from bot.data.rows import (
+    Rows,
+    continue_ids,
+    highest_id,
+    lock_everything,
+    owner,
+    read_guild,
+    tables,
+    write_rows,
+)
+from bot.db.database import Database
+from bot.db.migrate import latest_revisions, migrate, require_known
+from bot.db.tables.guilds import GuildRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild
+
+FORMAT = "pugbot-guild"
+VERSION = 1
+
+
+class Export(BaseModel):
+    format: Literal["pugbot-guild"]
+    version: int
+    # The migrations that the rows are as of. A later release upgrades them as it would a database.
+    revisions: list[str]
+    guild_id: int
+    tables: dict[str, Rows]
+
+
+@dataclass(frozen=True)
+class Imported:
+    guild_id: int
+    players: int
+    matches: int
+    renumbered: bool
+
+
+async def export_guild(guild: Guild) -> bytes:
+    async with guild.read() as tx:
+        data = await read_guild(tx.session, guild.id)
+    if not data["guilds"]:
+        raise UserError("Nothing is stored about that server.")
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "revisions": latest_revisions(),
+        "guild_id": guild.id,
+        "tables": data,
+    }
+    return (await asyncio.to_thread(json.dumps, document, default=datetime.isoformat)).encode()
+
+
+async def import_guild(database: Database, content: bytes, *, replace: bool) -> Imported:
+    export = _parse(content)
+    try:
+        data = await _upgraded(export)
+        async with database.write() as session:
+            await lock_everything(session)
+            if await session.get(GuildRow, export.guild_id) and not replace:
+                raise UserError(
+                    f"Guild {export.guild_id} already has data here. Add --replace to overwrite it."
+                )
+            await session.execute(delete(GuildRow).where(GuildRow.id == export.guild_id))
+            if clash := await _ids_are_taken(session, data):
+                data = renumber(data, {table.name: await highest_id(session, table) for table in tables()})
+            for table in tables():
+                await write_rows(session, table, data[table.name])
+            await continue_ids(session)
+    except (exc.StatementError, KeyError, TypeError, ValueError) as error:
+        raise UserError(
+            f"Nothing was imported, as the rows don't fit: {getattr(error, 'orig', error)}."
+        ) from error
+    return Imported(export.guild_id, len(data["players"]), len(data["matches"]), clash)
+
+
+def _parse(content: bytes) -> Export:
+    try:
+        export = Export.model_validate(
+            json.loads(gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content)
+        )
+    except (ValidationError, ValueError, EOFError, OSError, zlib.error, RecursionError) as error:
+        raise UserError("That isn't a whole file from /setup export.") from error
+    if export.version > VERSION:
+        raise UserError("That export comes from a newer release of pugbot. Upgrade pugbot.")
+    require_known(export.revisions, "That export")
+    return export
+
+
+async def _upgraded(export: Export) -> dict[str, Rows]:
+    """Pass the rows through a scratch database, which checks them and migrates them to this release."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with aclosing(Database(f"sqlite:///{folder}/import.db")) as scratch:
+            await migrate(scratch.url, export.revisions)
+            async with scratch.write() as session:
+                schema = MetaData()
+                await (await session.connection()).run_sync(schema.reflect)
+                for table in schema.sorted_tables:
+                    if table.name != "alembic_version":
+                        rows = [
+                            {c.name: _from_json(c, row[c.name]) for c in table.c}
+                            for row in export.tables[table.name]
+                        ]
+                        if any(row[owner(table).name] != export.guild_id for row in rows):
+                            raise ValueError(f"{table.name} has rows of another guild")
+                        await write_rows(session, table, rows)
+            await migrate(scratch.url)
+            async with scratch.read() as session:
+                return await read_guild(session, export.guild_id)
+
+
+async def _ids_are_taken(session: AsyncSession, data: dict[str, Rows]) -> bool:
+    for table in tables():
+        if ids := {row["id"] for row in data[table.name]}:
+            nearby = await session.scalars(select(table.c.id).where(table.c.id.between(min(ids), max(ids))))
+            if not ids.isdisjoint(nearby):
+                return True
+    return False
+
+
+def _from_json(column: Column[Any], value: Any) -> Any:
+    if value is not None and isinstance(column.type, DateTime):
+        return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None)
+    return value

@@ -1,0 +1,191 @@
+"""Backups, export and import, erasure, and migrations."""
+
+import asyncio
+import gzip
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import migrations
+from bot.cli import main
+from bot.db import migrate
+from bot.db.database import parse_url
+from bot.errors import UserError
+from tests.support.server import Server, labels, text
+from tests.support.storage import stored
+
+
+@pytest.fixture
+def pugbot(monkeypatch, tmp_path, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    async def run(url, *arguments):
+        monkeypatch.setenv("PUGBOT_DATABASE_URL", url)
+        status = await asyncio.to_thread(main, [str(argument) for argument in arguments])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+async def play(server):
+    await server.open_night(12)
+    await server.run("lobby together", player="P1", other="P2")
+    await server.press("Balance")
+    await server.press("Team 1 won")
+    await server.press("Balance next")
+    await server.press("Reshuffle")
+
+
+async def download(server, path):
+    path.write_bytes(await (await server.run("setup export")).response.message.attachments[0].read())
+    return path
+
+
+@pytest.mark.storage
+async def test_a_backup_taken_while_the_bot_runs_restores_whole(server, database_url, pugbot):
+    await play(server)
+    before = await stored(database_url, server.guild.id)
+    assert await pugbot(database_url, "backup", "night.db") == (0, "Backed up to night.db.\n")
+    assert "already exists" in (await pugbot(database_url, "backup", "night.db"))[1]
+    await server.press("Team 2 won")
+    after = await stored(database_url, server.guild.id)
+
+    status, said = await pugbot(database_url, "restore", "night.db")
+    assert status == 0, said
+    assert await stored(database_url, server.guild.id) == before != after
+    assert await stored(f"sqlite:///{said.split()[-1].rstrip('.')}", server.guild.id) == after
+
+    await server.restart()
+    await server.run("win", team=1)
+    assert "match 3" in text(await server.run("balance"))
+
+
+async def test_restore_refuses_a_damaged_backup_and_replaces_a_damaged_database(
+    database_url, pugbot, tmp_path
+):
+    await pugbot(database_url, "backup", "good.db")
+    (tmp_path / "bad.db").write_bytes((tmp_path / "good.db").read_bytes()[:9000])
+    status, said = await pugbot(database_url, "restore", "bad.db")
+    assert status == 1
+    assert "isn't a whole pugbot database" in said
+
+    assert (await pugbot("sqlite:///bad.db", "restore", "good.db"))[0] == 0
+    assert "bad.db is up to date" in (await pugbot("sqlite:///bad.db", "doctor"))[1]
+
+
+@pytest.mark.storage
+async def test_an_export_moves_a_guild_to_another_database_and_back(server, database_url, pugbot, tmp_path):
+    await play(server)
+    before, export = (
+        await stored(database_url, server.guild.id),
+        await download(server, tmp_path / "guild.json"),
+    )
+    assert "12 players, 2 matches." in (await pugbot("sqlite:///other.db", "import", export))[1]
+    assert await stored("sqlite:///other.db", server.guild.id) == before
+
+    await pugbot("sqlite:///other.db", "export", server.guild.id, "back.json")
+    (tmp_path / "back.gz").write_bytes(gzip.compress((tmp_path / "back.json").read_bytes()))
+    assert "--replace" in (await pugbot(database_url, "import", "back.gz"))[1]
+    assert (await pugbot(database_url, "import", "back.gz", "--replace"))[0] == 0
+    assert await stored(database_url, server.guild.id) == before
+    await server.press("Team 2 won")
+    assert "match 3" in text(await server.run("balance"))
+
+
+@pytest.mark.storage
+async def test_an_import_whose_ids_are_taken_keeps_both_guilds_whole(server, database_url, pugbot, tmp_path):
+    await play(server)
+    before, export = (
+        await stored(database_url, server.guild.id),
+        await download(server, tmp_path / "guild.json"),
+    )
+    twin = Server(server.env, "Twin")
+    export.write_text(export.read_text().replace(str(server.guild.id), str(twin.guild.id)))
+    assert "lobbies were closed" in (await pugbot(database_url, "import", export))[1]
+
+    assert await stored(database_url, server.guild.id) == before
+    boards = [text(await each.run("leaderboard")) for each in (server, twin)]
+    assert boards[0] == boards[1]
+    await twin.open_night()
+    assert "match 3" in text(await twin.run("balance"))
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda export: export.update(version=2), "newer release"),
+        (lambda export: export.update(revisions=["9999"]), "newer release"),
+        (lambda export: export.pop("tables"), "isn't a whole file"),
+        (lambda export: export["tables"]["players"].clear(), "don't fit"),
+        (lambda export: export["tables"]["players"][0].update(guild_id=1), "another guild"),
+    ],
+)
+async def test_a_bad_export_is_refused_whole(server, pugbot, tmp_path, damage, reason):
+    await server.open_night(2)
+    path = await download(server, tmp_path / "guild.json")
+    damage(export := json.loads(path.read_text()))
+    path.write_text(json.dumps(export))
+    status, said = await pugbot("sqlite:///other.db", "import", path)
+    assert (status, reason in said) == (1, True), said
+    assert not any((await stored("sqlite:///other.db", server.guild.id)).values())
+
+
+@pytest.mark.storage
+async def test_erasing_on_request_takes_one_guild_only(server, database_url):
+    other = Server(server.env, "Other")
+    await play(server)
+    await other.open_night()
+    refusal = await server.host.submit_modal(await server.run("setup erase"), {"word": "yes"})
+    assert "Nothing was erased" in text(refusal)
+    await server.host.submit_modal(await server.run("setup erase"), {"word": "erase"})
+    assert not any((await stored(database_url, server.guild.id)).values())
+    assert "Posted the teams" in text(await other.run("balance"))
+    assert "doesn't exist" in text(await server.press("Team 1 won"))
+    assert "Reshuffle" in labels(other.panel("Match 1"))
+
+
+@pytest.mark.storage
+@pytest.mark.parametrize("returns", [False, True])
+async def test_data_goes_30_days_after_the_bot_is_removed(server, database_url, returns):
+    await server.import_roster("battletag,roles_willing\nWren#1234,Tank")
+    guild_id = server.guild.id
+    server.env.backend.emit("GUILD_DELETE", {"id": str(guild_id)})
+    await server.env.advance_time(29 * 86400)
+    assert (await stored(database_url, guild_id))["players"]
+    if returns:
+        # The simulator still has the guild, so after a restart the bot is back in it.
+        await server.restart()
+    await server.env.advance_time(2 * 86400)
+    assert any((await stored(database_url, guild_id)).values()) == returns
+
+
+async def test_a_newer_database_is_refused_untouched(database_url):
+    url = parse_url(database_url)
+    with closing(sqlite3.connect(url.database)) as connection, connection:
+        connection.execute("INSERT INTO alembic_version VALUES ('9999')")
+    before = await asyncio.to_thread(Path(url.database).read_bytes)
+    with pytest.raises(UserError, match="newer release"):
+        await migrate.migrate(url)
+    assert await asyncio.to_thread(Path(url.database).read_bytes) == before
+
+
+async def test_an_upgrade_is_backed_up_first_and_keeps_child_rows(
+    server, database_url, monkeypatch, tmp_path
+):
+    await play(server)
+    before = await stored(database_url, server.guild.id)
+    scripts = shutil.copytree(migrations.__path__[0], tmp_path / "scripts")
+    (scripts / "versions" / "next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'next', {tuple(migrate.latest_revisions())}\n"
+        "def upgrade():\n    with op.batch_alter_table('players', recreate='always'):\n        pass\n"
+    )
+    monkeypatch.setattr(migrate, "SCRIPTS", str(scripts))
+    await migrate.migrate(parse_url(database_url))
+
+    (backup,) = tmp_path.glob("*before-upgrade*.db")
+    assert await stored(f"sqlite:///{backup}", server.guild.id) == before
+    assert await stored(database_url, server.guild.id) == before
