@@ -151,15 +151,12 @@ def _worse_by(problem: Problem, first: Teams, lineup: Lineup) -> float | None:
     return lineup.score - evaluate(problem, first).score
 
 
-async def lock_seats(
-    guild: Guild, match_id: int, revision: int, part: int, size: int, chosen: Collection[int]
-) -> MatchRef:
-    """Among one part of the seated players, hold the chosen in place for Reshuffle and free the others."""
+async def lock_seats(guild: Guild, match_id: int, revision: int, chosen: Collection[int]) -> MatchRef:
+    """Hold the chosen players in place for this match's reshuffles, and free the others."""
     async with guild.write() as tx:
         match = await require_match(tx, match_id, Status.READY, revision=revision)
-        seated = [seat for seat in await seats_of(tx, match) if seat.seated]
-        for seat in seated[part * size : (part + 1) * size]:
-            seat.locked = seat.player_id in chosen
+        for seat in await seats_of(tx, match):
+            seat.locked = seat.seated and seat.player_id in chosen
         return MatchRef.of(match)
 
 

@@ -9,11 +9,12 @@ from bot.guilds.scope import Guild
 from bot.matches.state import DRAW, Status
 from bot.matches.view import MatchView, SeatView
 from cogs.draft import reopen
+from cogs.live.controls import live_buttons
 from cogs.match import results, teams, voice, votes, why
 from cogs.ui.handlers import choice, paints
 from cogs.ui.options import BASES
 from cogs.ui.screen import ACCENT, MUTED, Item, Screen, mentions
-from cogs.ui.text import clip, fit, name, plain, role_legend, role_mark, side_by_side, team_title
+from cogs.ui.text import clip, fit, name, place, plain, role_legend, role_mark, side_by_side, team_title
 
 
 @paints(Status.READY)
@@ -126,31 +127,27 @@ async def _controls(guild: Guild, match: MatchView) -> list[list[Item]]:
             teams.reshuffle(match.id, match.revision).button("Reshuffle", ButtonStyle.primary),
             why.why(match.id).button("Why?"),
             teams.cancel(match.id).button("Cancel", ButtonStyle.danger),
-            *await reopen.buttons(guild, match),
         ],
         [
             *([teams.new_map(match.id).button("New map")] if game.maps else []),
             teams.names(match.id).button(f"{game.handle}s"),
-            *voice.to_teams_button(match),
-            *voice.move_back_button(match),
+            *live_buttons(match),
         ],
-        *([select] for select in _lock_selects(match)),
+        [*voice.to_teams_button(match), *voice.move_back_button(match), *await reopen.buttons(guild, match)],
+        _lock_select(match),
     ]
 
 
-def _lock_selects(match: MatchView) -> list[Item]:
-    """One select for up to 25 players and two for up to 50; beyond that, /lobby lock."""
-    seated, size = [seat for seat in match.seats if seat.seated], teams.LOCKS_PER_SELECT
-    parts = [seated[start : start + size] for start in range(0, len(seated), size)]
+def _lock_select(match: MatchView) -> list[Item]:
+    """A select holds 25 players. Larger matches use /lobby lock."""
+    options = [
+        choice(seat.name, seat.player.id, place(seat.team, seat.role), chosen=seat.locked)
+        for seat in match.team(1) + match.team(2)
+    ]
+    if not 0 < len(options) <= 25:
+        return []
     return [
-        teams.lock(match.id, match.revision, number).select(
-            "Lock players in place for Reshuffle",
-            [
-                choice(seat.name, seat.player.id, f"Team {seat.team} · {seat.role}", chosen=seat.locked)
-                for seat in sorted(part, key=lambda seat: seat.team or 0)
-            ],
-            fewest=0,
-            most=size,
+        teams.lock(match.id, match.revision).select(
+            "Lock players in place for Reshuffle", options, fewest=0, most=25
         )
-        for number, part in enumerate(parts if len(parts) <= 2 else [])
     ]

@@ -13,8 +13,6 @@ from cogs.ui.options import BASIS
 from cogs.ui.screen import Screen
 from cogs.ui.text import chunks, code, team_title
 
-LOCKS_PER_SELECT = 25
-
 
 @action("match.balance", Access.HOST, limit=SEARCHES)
 async def balance(ctx: Context, lobby_id: int) -> None:
@@ -51,8 +49,8 @@ async def reshuffle(ctx: Context, match_id: int, revision: int) -> None:
 
 
 @action("match.lock", Access.HOST)
-async def lock(ctx: Context, match_id: int, revision: int, part: int) -> None:
-    ctx.redraw(await teams.lock_seats(ctx.guild, match_id, revision, part, LOCKS_PER_SELECT, ctx.ids))
+async def lock(ctx: Context, match_id: int, revision: int) -> None:
+    ctx.redraw(await teams.lock_seats(ctx.guild, match_id, revision, ctx.ids))
 
 
 @action("match.map", Access.HOST)

@@ -4,7 +4,7 @@ import discord
 import pytest
 from discord.ext import commands
 from discord.ext import test as dpytest
-from discord.ext.test import callbacks
+from discord.ext.test import backend, callbacks
 
 from cogs.voice import move_members
 from tests.support.server import private, text
@@ -61,7 +61,7 @@ async def test_dpytest_sees_the_same_moves(plain_guild):
     first, second, absent = (member for member in plain_guild.members if member != plain_guild.me)
     for member in (first, second):
         plain_guild._update_voice_state({"user_id": member.id, "channel_id": home.id}, home.id)
-    mover = await plain_guild.create_role(name="Mover", permissions=discord.Permissions.all())
+    mover = backend.make_role("Mover", plain_guild, permissions=discord.Permissions.all().value)
     await dpytest.add_role(plain_guild.me, mover)
     requests = []
 
