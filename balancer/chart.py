@@ -67,12 +67,17 @@ def _row(draw: ImageDraw.ImageDraw, top: int, label: str, measure: Measure, shar
     left, right = sorted((_MIDDLE, _MIDDLE + towards * length))
     _bar(draw, left, right, top, striped=towards > 0)
     draw.line((_MIDDLE, top - 2, _MIDDLE, top + _BAR_HEIGHT + 2), TEXT, 2)
-    gap = f"+{measure.number(abs(measure.lead))}"
-    # The figure follows the bar's tip or, where that leaves no room, stands behind its foot.
-    side, offset = (towards, length + 10) if length < _REACH - _FIGURE_WIDTH else (-towards, 10)
-    colour = ORANGE if towards > 0 else BLUE
-    anchor = "lm" if side > 0 else "rm"
-    write(draw, (_MIDDLE + side * offset, level), gap, 28, anchor, colour, room=_FIGURE_WIDTH - 12)
+    _gap(draw, f"+{measure.number(abs(measure.lead))}", level, towards, length)
+
+
+def _gap(draw: ImageDraw.ImageDraw, text: str, level: int, towards: int, length: int) -> None:
+    """The figure stays on its team's side: after the bar's tip or, without room there, on the bar."""
+    width = min(round(draw.textlength(text, ImageFont.load_default(28))), _REACH // 2 - 20) + 12
+    inside = length + width + 4 > _REACH
+    x = _MIDDLE + towards * (length + (-1 if inside else 1) * (width // 2 + 4))
+    if inside:
+        draw.rounded_rectangle((x - width // 2, level - 14, x + width // 2, level + 14), 4, BACKGROUND)
+    write(draw, (x, level), text, 28, "mm", ORANGE if towards > 0 else BLUE, room=width - 11)
 
 
 def _bar(draw: ImageDraw.ImageDraw, left: int, right: int, top: int, *, striped: bool) -> None:

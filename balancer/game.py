@@ -21,7 +21,8 @@ def _listable(name: str) -> str:
     return name
 
 
-Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
+KEY_PATTERN = r"^[a-z][a-z0-9_]{0,31}$"
+Key = Annotated[str, Field(pattern=KEY_PATTERN)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40), AfterValidator(_readable)]
 Item = Annotated[Name, AfterValidator(_listable)]
 # Beyond this, sums of squares lose their precision.

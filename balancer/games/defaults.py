@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balancer.game import LARGEST, Curve
+from balancer.game import KEY_PATTERN, LARGEST, Curve
 from balancer.ranks import Scale
+from balancer.text import squash
 
 Data = dict[str, Any]
 _ONE_TO_TEN = {"minimum": 1, "maximum": 10}
@@ -19,8 +20,10 @@ _FIRST_DIVISION, _PER_DIVISION = 1000, 100
 
 def with_defaults(given: Data, family: Data) -> Data:
     """Keys replace the family's. Factors add to the family's or, without one, to the usual ones."""
-    data = {"id": _key(given.get("name")) or "my_game", **family, **given}
-    data.setdefault("family", data["id"] if data["id"] == _key(data["id"]) else "my_game")
+    data = {**_id_from(given.get("name")), **family, **given}
+    valid_id = re.fullmatch(KEY_PATTERN, str(data.get("id")))
+    # A stand-in keeps one mistake from being reported under several keys.
+    data.setdefault("family", data["id"] if valid_id else "unknown")
     if isinstance(seats := data.get("seats"), int):
         data["seats"] = {"Player": seats}
     if data.get("everyone_plays") is True:
@@ -48,9 +51,17 @@ def with_defaults(given: Data, family: Data) -> Data:
     }
 
 
+def _id_from(name: object) -> Data:
+    """No id comes of a name in another script: two such games would get the same one."""
+    if not isinstance(name, str):
+        return {"id": "unknown"}
+    return {"id": _key(name)} if squash(name).isascii() and _key(name) else {}
+
+
 def _key(name: object) -> str:
-    words = re.findall(r"[a-z0-9]+", name.lower()) if isinstance(name, str) else []
-    return "_".join(words).lstrip("0123456789_")[:32]
+    words = re.split(r"[\s_-]+", name) if isinstance(name, str) else []
+    key = "_".join(word for word in map(squash, words) if word and word.isascii())
+    return f"game_{key}"[:32] if key[:1].isdigit() else key[:32]
 
 
 def _table(value: object) -> Data:

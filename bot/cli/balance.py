@@ -5,25 +5,26 @@ import json
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import balancer
 from balancer.comparison import compare
 from balancer.engine import Method
 from balancer.explain import strength
 from balancer.game import Game, WeightSet
-from balancer.games import DEFAULT_GAME, decode_game
+from balancer.games import DEFAULT_GAME, MAX_GAME_BYTES, decode_game, game_ids
 from balancer.text import listing
 from bot.cli import Subcommands
 from bot.errors import UserError
 
+if TYPE_CHECKING:
+    from bot.roster.files.reader import Reading
+    from bot.roster.player import RosterPlayer
+
 
 def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("balance", help="make teams from a roster file")
-    parser.add_argument("file", type=Path)
-    parser.add_argument(
-        "--game", default=DEFAULT_GAME, help="a game's id, or a game file (default: %(default)s)"
-    )
+    add_roster_arguments(parser)
     parser.add_argument("--weights", choices=get_args(WeightSet), default="default")
     parser.add_argument("--method", choices=get_args(Method), default="auto")
     parser.add_argument("--seed", type=int, default=0)
@@ -32,17 +33,42 @@ def register(subcommands: Subcommands) -> None:
     parser.set_defaults(run=run)
 
 
+def add_roster_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a CSV, TSV, xlsx or JSON file")
+    parser.add_argument(
+        "--game",
+        help=f"a game's id, or a game file (default: {DEFAULT_GAME}, unless the file is plainly another's)",
+    )
+
+
 def game_named(text: str) -> Game:
     if text.lower().endswith(".toml"):
-        return balancer.parse_game(decode_game(Path(text).read_bytes()))
+        with Path(text).open("rb") as file:
+            return balancer.parse_game(decode_game(file.read(MAX_GAME_BYTES + 1)))
     return balancer.load_game(text)
+
+
+def read_roster(options: argparse.Namespace) -> "tuple[Game, list[RosterPlayer], Reading]":
+    """Read the file that `add_roster_arguments` asked for."""
+    from bot.roster.files.reader import likely_game, read_players
+    from bot.roster.files.table import read_limited
+
+    data = read_limited(options.file)
+    game = game_named(options.game or DEFAULT_GAME)
+    if not options.game and (likely := likely_game(data, game, map(balancer.load_game, game_ids()))) != game:
+        game = likely
+        print(f"Note: Read as a {game.name} roster. Choose another game with --game.", file=sys.stderr)
+    return game, *read_players(data, game)
 
 
 def run(options: argparse.Namespace) -> None:
     if options.chart and options.chart.suffix.lower() != ".png":
         raise UserError(f"The chart is a PNG: give --chart a name that ends in .png, not {options.chart}.")
-    game = game_named(options.game)
-    problem, notes = _read_problem(options.file, game)
+    game, roster, reading = read_roster(options)
+    for line in reading.remarks():
+        print(line, file=sys.stderr)
+    problem, notes = _problem(game, roster)
+    notes += [f"Left out: {issue}" for issue in reading.issues]
     problem = replace(problem, weights=options.weights)
     lineup = balancer.balance(problem, seed=abs(options.seed), method=options.method)
     if options.chart:
@@ -62,21 +88,11 @@ def run(options: argparse.Namespace) -> None:
     print(json.dumps(answer, ensure_ascii=False, indent=2) if options.json else _as_text(game, answer))
 
 
-def _read_problem(path: Path, game: Game) -> tuple[balancer.Problem, list[str]]:
-    """Everyone in the file, level with each other, and what should be said about reading it."""
+def _problem(game: Game, roster: "list[RosterPlayer]") -> tuple[balancer.Problem, list[str]]:
+    """Everyone in the file, level with each other, and what should be said about them."""
     from bot.lobbies.night import engine_player
     from bot.matches.skills import declared_skill, mean_skill
-    from bot.roster.files.columns import NAME, with_values
-    from bot.roster.files.reader import read_file
-    from bot.roster.player import RosterPlayer
 
-    reading = read_file(path.read_bytes(), game)
-    for issue in reading.issues:
-        print(issue, file=sys.stderr)
-    roster = [
-        with_values(game, RosterPlayer(id=row.number, name=row.values[NAME]), row.values, {})
-        for row in reading.rows
-    ]
     fallback = mean_skill(game, (player.profile(game) for player in roster))
     players, unranked = [], []
     for player in roster:
@@ -86,15 +102,19 @@ def _read_problem(path: Path, game: Game) -> tuple[balancer.Problem, list[str]]:
         if any(skill.declared[role] is None for role in profile.roles_in(game)):
             unranked.append(player.name)
     notes = [f"No rank for {listing(unranked)}: they count as the roster's mean."] if unranked else []
+    if roleless := [player.name for player in players if not player.roles]:
+        notes.append(f"No role for {listing(roleless)}, so no seat.")
     return balancer.Problem(game=game, players=tuple(players)), notes
 
 
 def _as_text(game: Game, answer: dict[str, Any]) -> str:
-    lines = []
+    lines, role_width = [], max(map(len, game.role_names)) + 2
     for number, team in enumerate(answer["teams"], 1):
         figure = game.number(strength(game, [seat["sr"] for seat in team]))
         lines.append(f"Team {number} ({'total' if game.everyone_plays else 'mean'} {game.unit} {figure})")
-        lines += [f"  {seat['role']:<11}{seat['name']:<24}{game.number(seat['sr']):>6}" for seat in team]
+        lines += [
+            f"  {seat['role']:<{role_width}}{seat['name']:<23} {game.number(seat['sr']):>6}" for seat in team
+        ]
     if answer["bench"]:
         lines.append(f"Bench: {listing(answer['bench'], most=30)}")
     lines.append(f"Score {answer['score']:.2f}" + (": no fairer teams exist." if answer["optimal"] else "."))

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import ValidationError
+from sqlalchemy import update
 
 from balancer.explain import FACTOR_LABELS
 from balancer.game import LARGEST, Curve, FactorName, Game
 from balancer.games import checked_game
 from balancer.heroes import find_hero, hero_role, nearest_hero
 from balancer.text import listing, squash
+from bot.db.tables.matches import MatchRow
 from bot.errors import UserError
 from bot.guilds.config import GameEdits, GuildConfig, HeroEdit
 from bot.guilds.games import games_of, playable_game, unedited_game, with_edits
@@ -157,4 +159,14 @@ async def _save(tx: Tx, game: Game, **changes: Any) -> Game:
     edited = checked_game(with_edits(unedited_game(config, game.id), edits), _REFUSED)
     all_edits = {**config.game_edits, game.id: edits}
     await tx.configure(game_edits={game_id: e for game_id, e in all_edits.items() if e != GameEdits()})
+    if edited.model_copy(update={"maps": game.maps}) != game:
+        await withdraw_proofs(tx, game)
     return edited
+
+
+async def withdraw_proofs(tx: Tx, game: Game) -> None:
+    """Open matches were proven fairest under the game as it was."""
+    proven = (MatchRow.game_id == game.id, MatchRow.optimal, MatchRow.finished_at.is_(None))
+    await tx.session.execute(
+        update(MatchRow).where(MatchRow.guild_id == tx.guild_id, *proven).values(optimal=False)
+    )

@@ -12,6 +12,7 @@ from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow
 from bot.errors import UserError
 from bot.guilds.config import GuildConfig, OwnGame
+from bot.guilds.edits import withdraw_proofs
 from bot.guilds.games import find_game, games_of, playable_game, unedited_game, with_edits
 from bot.guilds.scope import Guild, Tx
 
@@ -44,6 +45,8 @@ async def add_game(guild: Guild, data: bytes) -> Added:
             old = unedited_game(config, game.id)
             if changed := [key for key in _LOBBY_KEYS if getattr(old, key) != getattr(game, key)]:
                 await _require_no_lobby(tx, old, f"change its {listing(changed)}")
+            if old != game:
+                await withdraw_proofs(tx, game)
             notes = list(_consequences(old, game))
         elif len(config.own_games) >= MAX_OWN_GAMES:
             raise UserError(

@@ -75,6 +75,7 @@ async def _set_weight(ctx: Context, game: Game, text: str, weight: float | None)
 
 
 async def _show_change(ctx: Context, game: Game, news: str) -> None:
+    await ctx.redraw_all()
     await ctx.update(await _weights_screen(ctx, game, news))
     await ctx.log(news)
 
@@ -115,6 +116,7 @@ async def curve(
     given = {"exponent": exponent, "factor": factor, "bonus": bonus}
     changes = {key: value for key, value in given.items() if value is not None}
     chosen = await edits.set_curve(ctx.guild, game, changes)
+    await ctx.redraw_all()
     now, scale = chosen.curve, chosen.scales[chosen.ranks[0].scale]
     examples = (
         f"rank {scale.format(rank)} is worth {chosen.number(chosen.skill(rank))}"

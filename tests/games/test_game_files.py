@@ -50,6 +50,13 @@ def test_tiers_by_name_are_spaced_evenly_and_a_bare_weight_keeps_its_k():
     assert (game.factors["role_preference"].weight, game.factors["role_preference"].k) == (100, 20)
 
 
+def test_different_names_never_fall_back_on_one_id():
+    ids = [parse_game(f'name = "{name}"\nseats = 3').id for name in ("3v3", "5v3", "Pétanque")]
+    assert ids == ["game_3v3", "game_5v3", "petanque"]
+    with pytest.raises(BalancerError, match=r"mistakes:\nid: is missing$"):
+        parse_game('name = "Футбол 5"\nseats = 5')
+
+
 def test_a_game_can_inherit_overwatch():
     game = parse_game('name = "Trio"\nfamily = "overwatch"\nseats = { Tank = 1, DPS = 1, Support = 1 }')
     assert game.heroes == load_game("regular_5v5").heroes

@@ -19,7 +19,9 @@ async def test_a_weight_of_zero_turns_a_factor_off_for_this_guild_and_game(serve
     assert await game(Server(server.env, "Elsewhere"), "regular_5v5") is load_game("regular_5v5")
     assert await game(server, "regular_5v5") is await game(server, "regular_5v5"), "it should be cached"
 
+    assert "No fairer teams exist" in text(server.panel("Match 1"))
     await server.press("Reset all")
+    assert "No fairer teams exist" not in text(server.panel("Match 1"))
     assert await game(server, "regular_5v5") is load_game("regular_5v5")
 
 

@@ -65,7 +65,7 @@ async def test_old_matches_stay_readable_through_replacing_and_removing(server):
     await server.press("Team 1 won")
     await server.run("lobby close")
     history = text(await server.run("history"))
-    assert "Lanes 5v5" in history or "Team 1" in history
+    assert "Team 1" in history
 
     assert "new roles in place of Jungle" in text(await upload(server, LANES.replace("Jungle", "Roam")))
     assert text(await server.run("history")) == history
