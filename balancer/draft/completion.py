@@ -45,7 +45,7 @@ class Completer:
         self.levels = levels(problem.players)
         self._by_turn = sorted(range(len(self.levels)), key=self.levels.__getitem__)
         ways = layouts(problem)
-        if len(ways) == 1 and len(ways[0]) % 2:
+        if len(ways[0]) % 2 and not any(player.lock_team for player in problem.players):
             # With odd numbers, the picks decide which team is the larger.
             ways = [*ways, tuple(Place(3 - place.team, place.role) for place in ways[0])]
         self.layouts = {places: open_seats(problem, places) for places in ways}
