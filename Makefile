@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+WITH_POSTGRES := $(if $(wildcard /usr/lib/postgresql/*/bin/initdb),.ci/with-postgres)
 
 .PHONY: demo run test lint bench
 
@@ -20,7 +21,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
-	$(BIN)/python -m benchmarks
+	$(WITH_POSTGRES) $(BIN)/python -m benchmarks
 
 # One stamp for each extra, so that a target installs only what it needs.
 $(VENV)/.%: pyproject.toml constraints.txt

@@ -10,6 +10,7 @@ from discord.ext import commands
 
 from bot.app import App
 from bot.data import retention
+from bot.lobbies.lifecycle import abandon_lobby
 from bot.settings import Settings
 from bot.timers import Shards
 from cogs.lobby.panel import lobby_panel
@@ -72,6 +73,12 @@ class PugBot(commands.AutoShardedBot):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await retention.erase_later(self.app.guild(guild.id))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await abandon_lobby(self.app.guild(channel.guild.id), channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await abandon_lobby(self.app.guild(thread.guild_id), thread.thread_id)
 
     async def on_interaction(self, interaction: "discord.Interaction[PugBot]") -> None:
         await self.dispatcher.route(interaction)

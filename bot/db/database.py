@@ -24,8 +24,8 @@ _DRIVERS = {
 
 # Errors would otherwise carry what users typed into the log.
 _ENGINE: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "max_overflow": 0}
-# PostgreSQL's classes of error for a lost connection or login, a missing database, no room, and shutdown.
-_OUTAGES = ("08", "28", "3D", "53", "57", "58")
+# PostgreSQL's classes of error for a lost connection or login, no such database, no room, and shutdown.
+_OUTAGES = ("08", "28", "3D", "53", "55", "57", "58")
 
 
 def parse_url(text: str) -> URL:

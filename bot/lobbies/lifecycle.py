@@ -142,6 +142,15 @@ async def close_lobby(guild: Guild, lobby_id: int, *, cancel_number: int, bring_
         return Closed(await summarise(tx, played), MatchRef.of(match) if match else None, went_to)
 
 
+async def abandon_lobby(guild: Guild, channel_id: int) -> None:
+    """Close the lobby of a channel that is gone, so that its open match doesn't hold its players for ever."""
+    async with guild.read() as tx:
+        lobby = await lobby_in(tx, channel_id)
+        match = await open_match(tx, lobby.id) if lobby else None
+    if lobby:
+        await close_lobby(guild, lobby.id, cancel_number=match.number if match else 0, bring_back=False)
+
+
 async def _other_half(tx: Tx, lobby: LobbyRow) -> LobbyRow | None:
     return next((o for o in await open_lobbies(tx) if o.night_id == lobby.night_id and o is not lobby), None)
 

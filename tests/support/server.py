@@ -46,9 +46,9 @@ def field(message, title):
 
 
 class Server:
-    def __init__(self, env, name="PUGs"):
+    def __init__(self, env, name="PUGs", guild_id=None):
         self.env = env
-        self.guild = env.create_guild(name)
+        self.guild = env.create_guild(name, id=guild_id)
         self.channel = self.guild.create_text_channel("pugs")
         self._managers = self.guild.create_role(
             "Managers", permissions=discord.Permissions(manage_guild=True)
