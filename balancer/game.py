@@ -1,5 +1,6 @@
 """A game, as its data file describes it. No code asks which game it is in."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ from balancer.text import squash
 
 
 def _readable(name: str) -> str:
-    if not squash(name) or not name.isprintable():
+    if not squash(name) or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
         raise ValueError("needs a letter or digit, and must stay on one line")
     return name
 

@@ -66,9 +66,11 @@ def decode_game(data: bytes) -> str:
     require_game_size(len(data))
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise BalancerError("The game file isn't UTF-8 text. Save it as UTF-8 and try again.") from error
+    # Text copied from a web page has no-break spaces, which TOML doesn't allow between its words.
+    return "\n".join(text.replace("\xa0", " ").splitlines()) + "\n"
 
 
 def parse_game(toml: str) -> Game:

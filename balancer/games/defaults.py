@@ -75,7 +75,7 @@ def _scale(scale: object) -> object:
     names, divisions = scale.get("tiers"), scale.get("divisions", 1)
     if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
         return scale
-    count = divisions if isinstance(divisions, int) and 1 <= divisions <= 10 else 1
+    count = next((n for n in range(1, 11) if divisions in (n, str(n))), 1)
     tiers = [
         {"name": name, "start": _FIRST_DIVISION + index * count * _PER_DIVISION, "divisions": divisions}
         for index, name in enumerate(names)

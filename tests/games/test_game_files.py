@@ -138,8 +138,10 @@ def test_a_damaged_file_raises_nothing_but_a_refusal(start, length, noise):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_on_windows_reads_the_same(encoding):
-    assert parse_game(decode_game(LANES.replace("\n", "\r\n").encode(encoding))) == parse_game(LANES)
+def test_a_file_pasted_and_saved_on_windows_reads_the_same(encoding):
+    assert parse_game(
+        decode_game(LANES.replace("\n", "\r\n").replace(" ", "\xa0").encode(encoding))
+    ) == parse_game(LANES)
 
 
 @pytest.mark.parametrize(
