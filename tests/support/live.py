@@ -1,6 +1,9 @@
 """Setting up an open match, and reading what became of it."""
 
+from bot.guilds.scope import Actor
+from bot.lobbies import arrange, queue
 from bot.matches.view import read_match
+from bot.roster.signup import Signup
 from tests.support.server import text
 
 PAST_WARM_UP = 6 * 60
@@ -37,13 +40,15 @@ async def live_server(server, one, two, **options):
     members = {}
     for letter, ranks in (("A", one), ("B", two)):
         for number, rank in enumerate(ranks):
-            members[f"{letter}{number}"] = await arrive(server, f"{letter}{number}", rank)
+            member = members[name := f"{letter}{number}"] = server.member(name)
+            await queue.join(server.scope, 1, Actor(member.id, name), Signup("", (), {"rank": str(rank)}))
     await make_teams(server, [name for name in members if name.startswith("A")])
     return members
 
 
 async def make_teams(server, team_one):
     for name in team_one:
-        await server.run("lobby lock", player=name, team=1)
+        await arrange.lock(server.scope, 1, name, 1, None)
     await server.run("balance")
-    await server.run("lobby unlock")
+    await arrange.unlock(server.scope, 1, None)
+    await server.env.settle()
