@@ -40,7 +40,8 @@ async def live_server(server, one, two, **options):
     members = {}
     for letter, ranks in (("A", one), ("B", two)):
         for number, rank in enumerate(ranks):
-            member = members[name := f"{letter}{number}"] = server.member(name)
+            name = f"{letter}{number}"
+            member = members[name] = server.member(name)
             await queue.join(server.scope, 1, Actor(member.id, name), Signup("", (), {"rank": str(rank)}))
     await make_teams(server, [name for name in members if name.startswith("A")])
     return members
