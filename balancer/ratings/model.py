@@ -179,4 +179,4 @@ def _prior(entrant: Entrant) -> float:
 def _weights(teams: Sides) -> Floats:
     """Each player's part in the gap. Totals are compared, so an extra player is an advantage."""
     shares = [*(entrant.share for entrant in teams[0]), *(-entrant.share for entrant in teams[1])]
-    return np.array(shares) * float(2 / sum(map(abs, shares)))
+    return np.asarray(np.array(shares) * (2 / sum(map(abs, shares))))

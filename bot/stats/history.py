@@ -1,0 +1,184 @@
+"""Past matches, newest first: a page at a time, or as CSV."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.ratings import CorrectionRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.games import find_game
+from bot.guilds.scope import Guild, Tx
+from bot.matches.score import Score
+from bot.matches.state import DRAW, Status
+from bot.roster.files.exporting import write_csv
+from bot.roster.lookup import find_player
+
+PAGE = 5
+MAX_EXPORTED = 20_000
+# Discord takes files of up to 10 MiB.
+_MAX_BYTES = 10_000_000
+_BATCH = 2000
+_COLUMNS = (
+    *("match", "finished_utc", "game", "status", "winner", "team_1_score", "team_2_score", "map"),
+    *("team_1", "team_2", "sat_out", "corrections"),
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An empty game id or a player id of 0 lets all through."""
+
+    game_id: str = ""
+    player_id: int = 0
+
+
+@dataclass(frozen=True)
+class Correction:
+    user_id: int | None
+    made_at: datetime
+    was: str
+    became: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastMatch:
+    number: int
+    finished_at: datetime
+    game_name: str
+    void: bool
+    winner: int
+    score: Score | None
+    map_name: str | None
+    # The names of those who sat out, then of Team 1 and Team 2.
+    names: tuple[Sequence[str], ...]
+    corrections: Sequence[Correction]
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    matches: Sequence[PastMatch]
+    # The name of the player that it is narrowed to.
+    player: str | None
+    total: int
+    page: int
+    pages: int
+
+
+@dataclass(frozen=True)
+class Export:
+    data: bytes
+    matches: int
+    total: int
+
+
+async def find_filter(guild: Guild, game_name: str | None, player_name: str | None) -> Filter:
+    async with guild.read() as tx:
+        game_id = (await tx.game(game_name)).id if game_name else ""
+        return Filter(game_id, (await find_player(tx, player_name)).id if player_name else 0)
+
+
+async def history(guild: Guild, only: Filter, page: int) -> HistoryPage:
+    async with guild.read() as tx:
+        total, player = await _count(tx, only), await tx.get(PlayerRow, only.player_id)
+        pages = max(-(-total // PAGE), 1)
+        page = min(max(page, 0), pages - 1)
+        matches = await _read(tx, only, page * PAGE, PAGE)
+        return HistoryPage(matches, player.name if player else None, total, page, pages)
+
+
+async def export(guild: Guild, only: Filter) -> Export:
+    """As many of the newest matches as a file can hold."""
+    async with guild.read() as tx:
+        total, matches = await _count(tx, only), await _read(tx, only, 0, MAX_EXPORTED)
+    while len(data := await asyncio.to_thread(_as_csv, matches)) > _MAX_BYTES:
+        matches = matches[: len(matches) * 3 // 4]
+    return Export(data, len(matches), total)
+
+
+def _wanted(tx: Tx, only: Filter) -> list[ColumnElement[bool]]:
+    if not 0 <= only.player_id < 2**63:
+        raise UserError("That player doesn't exist in this server.")
+    wanted = [MatchRow.guild_id == tx.guild_id, MatchRow.status.in_((Status.FINISHED, Status.VOIDED))]
+    if only.game_id:
+        wanted.append(MatchRow.game_id == only.game_id)
+    if only.player_id:
+        own = SeatRow.player_id == only.player_id, SeatRow.credited, SeatRow.team.is_not(None)
+        wanted.append(MatchRow.id.in_(select(SeatRow.match_id).where(*own).correlate(None)))
+    return wanted
+
+
+async def _count(tx: Tx, only: Filter) -> int:
+    return await tx.first(select(func.count(MatchRow.id)).where(*_wanted(tx, only))) or 0
+
+
+async def _read(tx: Tx, only: Filter, skip: int, most: int) -> list[PastMatch]:
+    ids = (
+        select(MatchRow.id)
+        .where(*_wanted(tx, only))
+        .order_by(MatchRow.number.desc())
+        .offset(skip)
+        .limit(most)
+    )
+    found = await tx.session.execute(
+        ids.add_columns(MatchRow.number, MatchRow.finished_at, MatchRow.game_id, MatchRow.status).add_columns(
+            MatchRow.winner, MatchRow.score_one, MatchRow.score_two, MatchRow.map_name
+        )
+    )
+    rows: Sequence[Any] = found.all()
+    names: defaultdict[int, tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
+    seats = await tx.session.stream(
+        select(SeatRow.match_id, SeatRow.team, PlayerRow.name)
+        .join(PlayerRow, SeatRow.player_id == PlayerRow.id)
+        .where(SeatRow.match_id.in_(ids), SeatRow.credited)
+        .order_by(SeatRow.id)
+    )
+    async for batch in seats.partitions(_BATCH):
+        for match_id, team, name in batch:
+            names[match_id][team or 0].append(name)
+    corrections = defaultdict(list)
+    for c in await tx.all(
+        tx.select(CorrectionRow, CorrectionRow.match_id.in_(ids)).order_by(CorrectionRow.id)
+    ):
+        corrections[c.match_id].append(Correction(c.user_id, c.made_at, c.was, c.became))
+    config = await tx.config()
+    games = {game_id: find_game(config, game_id).name for game_id in {row.game_id for row in rows}}
+    return [
+        PastMatch(
+            number=row.number,
+            finished_at=row.finished_at,
+            game_name=games[row.game_id],
+            void=row.status == Status.VOIDED,
+            winner=row.winner,
+            score=None if row.score_one is None else (row.score_one, row.score_two),
+            map_name=row.map_name,
+            names=names[row.id],
+            corrections=corrections[row.id],
+        )
+        for row in rows
+    ]
+
+
+def _as_csv(matches: Sequence[PastMatch]) -> bytes:
+    return write_csv([_COLUMNS, *map(_cells, matches)])
+
+
+def _cells(match: PastMatch) -> list[str]:
+    bench, one, two = (", ".join(names) for names in match.names)
+    winner = "" if match.void else "Draw" if match.winner == DRAW else f"Team {match.winner}"
+    score = map(str, match.score) if match.score and not match.void else ("", "")
+    corrections = (
+        f"{c.made_at:%Y-%m-%d %H:%M} by {c.user_id or 'a former host'}: {c.was} → {c.became}"
+        for c in match.corrections
+    )
+    return [
+        *(str(match.number), f"{match.finished_at:%Y-%m-%d %H:%M}", match.game_name),
+        *("void" if match.void else "finished", winner, *score, match.map_name or ""),
+        *(one, two, bench, "; ".join(corrections)),
+    ]

@@ -1,0 +1,107 @@
+"""One player's record in one game."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from sqlalchemy import select, tuple_
+from sqlalchemy.orm import aliased
+
+from balancer.game import Game
+from balancer.ratings.records import FORM_MATCHES
+from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Actor, Guild, Tx
+from bot.matches.state import Outcome, outcome
+from bot.roster.lookup import by_account, find_player
+from bot.roster.player import RosterPlayer
+from bot.stats.community import load_community
+from bot.stats.rated import Rated, rate
+from bot.stats.ratings import load_ratings
+from bot.stats.replay import IN_ORDER, finished
+from bot.stats.tally import Tally, game_meant, tallies
+
+_TEAMMATES = 3
+# Teammates are compared as if they had also won one and lost one, so that 9 of 10 beats 1 of 1.
+_BALLAST = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerStats:
+    player: RosterPlayer
+    game: Game
+    # Oldest first.
+    outcomes: tuple[Outcome, ...]
+    imported_wins: int
+    roles: tuple[tuple[str, int], ...]
+    sit_outs: int
+    teammates: tuple[tuple[str, Tally], ...]
+    rated: Rated
+    # The rating before and after each recent match.
+    trail: tuple[float, ...]
+    # In standard deviations above the community.
+    form: float
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(*map(self.outcomes.count, (Outcome.WIN, Outcome.DRAW, Outcome.LOSS)))
+
+    @property
+    def recent(self) -> tuple[Outcome, ...]:
+        return self.outcomes[-FORM_MATCHES:]
+
+    @property
+    def runs(self) -> list[tuple[Outcome, int]]:
+        """Each run of wins or of losses, oldest first. A draw leaves a run standing."""
+        decided = (result for result in self.outcomes if result is not Outcome.DRAW)
+        return [(result, len(list(run))) for result, run in groupby(decided)]
+
+
+async def player_stats(
+    guild: Guild, actor: Actor, channel_id: int, name: str | None, game_name: str | None
+) -> PlayerStats:
+    async with guild.read() as tx:
+        row = await find_player(tx, name) if name else await by_account(tx, actor.user_id)
+        if row is None:
+            raise UserError("You aren't on the roster yet. Press Join in a lobby, or name a player.")
+        game, player = await game_meant(tx, game_name, channel_id), RosterPlayer.from_row(row)
+        found = await tx.session.execute(
+            select(SeatRow.team, SeatRow.role, SeatRow.moved_from, MatchRow.winner)
+            .join(MatchRow, SeatRow.match_id == MatchRow.id)
+            .where(finished(tx, game.id), SeatRow.player_id == player.id, SeatRow.credited)
+            .order_by(*IN_ORDER)
+        )
+        seats = found.all()
+        teammates = await _best_teammates(tx, game, player.id)
+        ratings, community = await load_ratings(tx, game), await load_community(tx, game)
+    played = [seat for seat in seats if seat.team]
+    (rated,) = rate(game, ratings, community.mean, [(player.id, player.profile(game))])
+    return PlayerStats(
+        player=player,
+        game=game,
+        outcomes=tuple(filter(None, (outcome(s.team, s.winner, moved=bool(s.moved_from)) for s in played))),
+        imported_wins=player.base_wins.get(game.id, 0),
+        roles=tuple(Counter(seat.role for seat in played if seat.role).most_common()),
+        sit_outs=len(seats) - len(played),
+        teammates=teammates,
+        rated=rated,
+        trail=tuple(rated.rating + step for step in ratings.trail(player.id)),
+        form=ratings.form([player.id])[0],
+    )
+
+
+async def _best_teammates(tx: Tx, game: Game, player_id: int) -> tuple[tuple[str, Tally], ...]:
+    own = aliased(SeatRow)
+    own_teams = select(own.match_id, own.team).where(own.player_id == player_id, own.credited)
+    listed = select(PlayerRow.id).where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None))
+    together = await tallies(
+        tx,
+        game.id,
+        tuple_(SeatRow.match_id, SeatRow.team).in_(own_teams),
+        SeatRow.player_id.in_(listed.where(PlayerRow.id != player_id)),
+    )
+    merit = {i: (t.wins + _BALLAST) / (t.played + 2 * _BALLAST) for i, t in together.items() if t.wins}
+    best = sorted(merit, key=lambda i: (-merit[i], -together[i].wins, i))[:_TEAMMATES]
+    names = {row.id: row.name for row in await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(best)))}
+    return tuple((names[i], together[i]) for i in best)

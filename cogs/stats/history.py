@@ -1,0 +1,83 @@
+"""/history."""
+
+import discord
+from discord.utils import format_dt
+
+from balancer.text import counted
+from bot.matches.score import describe
+from bot.roster.player import short_name
+from bot.stats import history as service
+from bot.stats.history import Filter, PastMatch
+from cogs.stats.common import LOOKUPS
+from cogs.ui.common import pager
+from cogs.ui.context import Context
+from cogs.ui.handlers import FILES, Access, Option, action, command
+from cogs.ui.options import game_names, roster_names
+from cogs.ui.screen import ACCENT, Screen, Upload
+from cogs.ui.text import TEAM_MARKS, fit, name, plain
+
+_CORRECTIONS_SHOWN = 2
+
+
+@command(
+    "history",
+    "Past matches, with teams, score and map",
+    Access.EVERYONE,
+    limit=LOOKUPS,
+    player=Option("Only this player's matches", roster_names),
+    game=Option("Only this game's matches", game_names),
+)
+async def history(ctx: Context, player: str | None = None, game: str | None = None) -> None:
+    await ctx.reply(await _screen(ctx, await service.find_filter(ctx.guild, game, player), 0))
+
+
+@action("stats.matches", Access.EVERYONE, limit=LOOKUPS)
+async def show(ctx: Context, player_id: int, game_id: str) -> None:
+    await ctx.reply(await _screen(ctx, Filter(game_id, player_id), 0))
+
+
+@action("stats.history", Access.EVERYONE, limit=LOOKUPS)
+async def turn(ctx: Context, page: int, player_id: int, game_id: str) -> None:
+    await ctx.update(await _screen(ctx, Filter(game_id, player_id), page))
+
+
+@action("stats.csv", Access.EVERYONE, limit=FILES)
+async def export(ctx: Context, player_id: int, game_id: str) -> None:
+    file = await service.export(ctx.guild, Filter(game_id, player_id))
+    text = f"{counted(file.matches, 'match', 'matches')}, newest first."
+    if file.matches < file.total:
+        text += f" One file can't hold all {file.total:,}: give /history a game or a player for older ones."
+    await ctx.reply(Screen(text, files=[Upload("history.csv", file.data)]))
+
+
+async def _screen(ctx: Context, only: Filter, page: int) -> Screen:
+    found = await service.history(ctx.guild, only, page)
+    whose = f" of {name(found.player, 40)}" if found.player else ""
+    embed = discord.Embed(title=f"History{whose} · {counted(found.total, 'match', 'matches')}", colour=ACCENT)
+    if not found.matches:
+        embed.description = "Matches appear here once their result is recorded."
+        return Screen(embed=embed)
+    for match in found.matches:
+        result = "void" if match.void else describe(match.winner, match.score)
+        embed.add_field(name=f"Match {match.number} · {result}", value=_details(match), inline=False)
+    rows = [
+        pager(lambda to: turn(to, only.player_id, only.game_id), found.page, found.pages),
+        [export(only.player_id, only.game_id).button("Export CSV")],
+    ]
+    return Screen(embed=embed, rows=rows)
+
+
+def _details(match: PastMatch) -> str:
+    where = [name(text, 40) for text in (match.game_name, match.map_name) if text]
+    lines = [" · ".join([format_dt(match.finished_at, "d"), *where])]
+    for team in (1, 2):
+        names = fit([name(short_name(player), 16) for player in match.names[team]], 250, ", ")
+        lines.append(
+            f"{TEAM_MARKS[team]} **{team}** {names}{' 🏆' * (not match.void and match.winner == team)}"
+        )
+    for change in match.corrections[-_CORRECTIONS_SHOWN:]:
+        who = f"<@{change.user_id}>" if change.user_id else "a former host"
+        lines.append(f"✏️ Was: {plain(change.was)}. Changed by {who}, {format_dt(change.made_at, 'f')}")
+    if (earlier := len(match.corrections) - _CORRECTIONS_SHOWN) > 0:
+        lines.append(f"The CSV has {counted(earlier, 'earlier change')}.")
+    return "\n".join(lines)

@@ -1,0 +1,81 @@
+"""/stats."""
+
+import asyncio
+
+import discord
+
+from balancer.ratings import chart
+from balancer.text import counted
+from bot.matches.state import Outcome
+from bot.roster.player import short_name
+from bot.stats.player import PlayerStats, player_stats
+from cogs.stats import history, leaderboard
+from cogs.stats.common import GAME, LOOKUPS, record
+from cogs.ui.context import Context
+from cogs.ui.handlers import Access, Option, command
+from cogs.ui.options import roster_names
+from cogs.ui.screen import ACCENT, Screen, Upload
+from cogs.ui.text import fit, name, plain
+
+_CHART = "rating.png"
+
+
+@command(
+    "stats",
+    "A player's record, form and rating",
+    Access.EVERYONE,
+    limit=LOOKUPS,
+    player=Option("A player on the roster; you if left out", roster_names),
+    game=GAME,
+)
+async def stats(ctx: Context, player: str | None = None, game: str | None = None) -> None:
+    found = await player_stats(ctx.guild, ctx.actor, ctx.channel_id, player, game)
+    shows_ratings = await ctx.sees_ratings()
+    embed = discord.Embed(
+        title=f"{name(found.player.name, 40)} · {plain(found.game.name)}",
+        description="\n".join([*([_rating(found)] if shows_ratings else []), *_record(found)]),
+        colour=ACCENT,
+    )
+    if found.game.has_roles and found.roles:
+        embed.add_field(name="Roles played", value=fit([f"{plain(role)} · {n:,}" for role, n in found.roles]))
+    if found.teammates:
+        lines = [f"{name(short_name(mate), 16)} · {record(tally)}" for mate, tally in found.teammates]
+        embed.add_field(name="Best teammates", value="\n".join(lines))
+    files = []
+    if shows_ratings and len(found.trail) > 1:
+        png = await asyncio.to_thread(
+            chart.rating_chart, found.game, found.trail, found.rated.declared, found.rated.matches
+        )
+        files.append(Upload(_CHART, png, chart.alt_text(found.game, found.trail)))
+        embed.set_image(url=f"attachment://{_CHART}")
+    buttons = [history.show(found.player.id, found.game.id).button("Matches")]
+    if await ctx.may(Access.HOST):
+        buttons.append(leaderboard.report(found.game.id).button("Hosts' report"))
+    await ctx.reply(Screen(embed=embed, rows=[buttons], files=files))
+
+
+def _rating(found: PlayerStats) -> str:
+    rated, number = found.rated, found.game.number
+    return (
+        f"**Rating** {number(rated.rating)} ± {number(rated.deviation)}"
+        + " · provisional" * rated.provisional
+    )
+
+
+def _record(found: PlayerStats) -> list[str]:
+    tally = found.tally
+    lines = [f"**Record** {record(tally)} · {tally.rate:.0%} won" if tally.played else "No matches here yet."]
+    if found.imported_wins:
+        total = counted(tally.wins + found.imported_wins, "win")
+        lines.append(f"**In all** {total}, with {found.imported_wins:,} imported")
+    if runs := found.runs:
+        kind, length = runs[-1]
+        streak = counted(length, "win") if kind is Outcome.WIN else counted(length, "loss", "losses")
+        best = max((n for result, n in runs if result is Outcome.WIN), default=0)
+        lines.append(f"**Streak** {streak}" + f" · best {counted(best, 'win')}" * bool(best))
+    if found.recent:
+        mood = " · hot 🔥" if found.form >= 1 else " · cold 🧊" if found.form <= -1 else ""
+        lines.append(f"**Form** {' '.join(result[0].upper() for result in found.recent)} (latest last){mood}")
+    if tally.played or found.sit_outs:
+        lines.append(f"**Sit-outs** {found.sit_outs:,}")
+    return lines
