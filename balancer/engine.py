@@ -1,6 +1,7 @@
 """Finding the fairest legal teams."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Literal
@@ -12,7 +13,7 @@ from balancer.search.anneal import anneal, polish
 from balancer.search.by_halves import search_by_halves
 from balancer.search.by_role import search_by_role
 from balancer.search.genetic import evolve
-from balancer.search.sieve import OutOfBudget
+from balancer.search.sieve import OutOfBudget, Sieve
 from balancer.search.space import Best, Space
 from balancer.seating import fill_by_turn, layouts
 from balancer.shortage import obstacle
@@ -53,15 +54,16 @@ def _search(best: Best, method: Method) -> bool:
         # If it met only line-ups to avoid, exact search can tell whether there are any others.
         if best.sides:
             return False
-    proven = best.perfect or _exact(best)
-    if not proven and not best.perfect:
+    if best.perfect:
+        return True
+    game, terms = best.space.problem.game, best.space.scorer.terms
+    if game.seats and game.has_roles:
+        exact, sieve = search_by_role, Sieve(best, terms.get("role_matchup"))
+    else:
+        exact, sieve = search_by_halves, Sieve(best, terms.get("total_gap") or terms.get("team_gap"))
+    with suppress(OutOfBudget):
+        if exact(sieve):
+            return True
+    if not sieve.settled():
         polish(best)
-    return proven
-
-
-def _exact(best: Best) -> bool:
-    game = best.space.problem.game
-    try:
-        return search_by_role(best) if game.seats and game.has_roles else search_by_halves(best)
-    except OutOfBudget:
-        return False
+    return not sieve.reach()

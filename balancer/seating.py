@@ -36,10 +36,15 @@ def layouts(problem: Problem) -> list[tuple[Place, ...]]:
         return [tuple(Place(team, role) for team in (1, 2) for role in roles)]
     playing = min(max(len(problem.players), game.everyone_plays.fewest), game.everyone_plays.most)
     small, large = playing // 2, playing - playing // 2
+    locks = Counter(player.lock_team for player in problem.players)
     sizes = [(large, small)]
-    if small != large and any(player.lock_team for player in problem.players):
-        sizes.append((small, large))
-    return [(*_open_team(problem, 1, one, small), *_open_team(problem, 2, two, small)) for one, two in sizes]
+    if small != large and (locks[1] or locks[2]):
+        sizes = [
+            (a, b) for a, b in ((large, small), (small, large)) if locks[1] <= a and locks[2] <= b
+        ] or sizes
+    ways = [(*_open_team(problem, 1, one, small), *_open_team(problem, 2, two, small)) for one, two in sizes]
+    reserved = [sum(place.role is not None for place in places) for places in ways]
+    return [places for places, count in zip(ways, reserved, strict=True) if count == max(reserved)]
 
 
 def _open_team(problem: Problem, team: int, size: int, most_reserved: int) -> list[Place]:
@@ -115,10 +120,6 @@ def fill(options: Sequence[Sequence[int]], order: Iterable[int], seats: int) -> 
         if not free:
             break
     return sitting
-
-
-def seat_options(mask: Mask) -> list[list[int]]:
-    return [[seat for seat, allowed in enumerate(row) if allowed] for row in mask.tolist()]
 
 
 def fill_by_turn(problem: Problem, places: Sequence[Place]) -> list[int]:

@@ -11,26 +11,27 @@ from math import inf, prod
 import numpy as np
 
 from balancer.factors import Floats, Ints
-from balancer.search.sieve import BUDGET, LARGEST_TABLE, Lookup, OutOfBudget, Sieve, ranges
+from balancer.search.sieve import LARGEST_TABLE, Lookup, OutOfBudget, Sieve, ranges
 from balancer.search.space import Best, Sides, Space
 from balancer.seating import Mask
 
 BENCH = 2
 MOST_PLACINGS = 2**16
+# The placings of 22 players, few enough to try them all if it comes to that.
+ALWAYS_PROVEN = 2**22
 FIRST_ROUND = 4000
 # A lobby too large to search whole is searched a part at a time, with the others held in place.
 PART_PLACINGS = 2**10
-PARTS = 6
+PARTS = 8
+PART_BUDGET = 3_000_000
 
 # Where each player may go: side 0, side 1 or the bench.
 Choices = list[list[int]]
 
 
-def search_by_halves(best: Best) -> bool:
+def search_by_halves(sieve: Sieve) -> bool:
     """Improve on the best line-up, and say whether it is now proven. May raise OutOfBudget."""
-    space = best.space
-    terms = space.scorer.terms
-    sieve = Sieve(best, terms.get("total_gap") or terms.get("team_gap"))
+    best, space = sieve.best, sieve.best.space
     choices = [
         [side for side in (0, 1) if player.lock_team in (None, side + 1)] + [BENCH] * (not certain)
         for player, certain in zip(space.players, space.certain, strict=True)
@@ -39,8 +40,12 @@ def search_by_halves(best: Best) -> bool:
         # A line-up and its mirror image score alike, so one player can stay where they are.
         anchor = space.certain.index(True)
         choices[anchor] = [_placing(best)[anchor]]
-    most = min(MOST_PLACINGS, LARGEST_TABLE // (4 * len(space.scorer.table) + 32))
-    if prod(map(len, choices)) <= most * most // 2:
+    tallies = len(space.scorer.table) + len(space.problem.game.minimums) + 1
+    most = min(MOST_PLACINGS, LARGEST_TABLE // (2 * tallies))
+    placings = prod(map(len, choices))
+    if placings <= ALWAYS_PROVEN:
+        sieve.budget = inf
+    if placings <= max(most * most // 2, ALWAYS_PROVEN):
         _Halves(sieve, choices).search()
         return True
     for _ in range(PARTS):
@@ -50,11 +55,11 @@ def search_by_halves(best: Best) -> bool:
             placings *= len(choices[player])
             if placings <= min(most, PART_PLACINGS) ** 2:
                 part[player] = choices[player]
-        sieve.work = BUDGET - BUDGET // (4 * PARTS)
+        sieve.budget = sieve.work + PART_BUDGET
         with suppress(OutOfBudget):
             _Halves(sieve, part).search()
-        if not sieve.reach():
-            return True
+        if sieve.settled():
+            break
     return False
 
 
@@ -85,7 +90,7 @@ class _Halves:
             min(self.halves, key=lambda half: prod(len(choices[p]) for p in half)).append(player)
         (left, left_keys), (right, right_keys) = (self._list(half, tallies, codes) for half in self.halves)
         self.counts = len(left_keys), len(right_keys)
-        self.table = np.hstack([totals.reshape(len(tallies), -1) for totals in (left, right)])
+        self.table = np.hstack([totals[:, side] for totals in (left, right) for side in (0, 1)])
         self.wanted = sum(codes[player][side] for player, side in enumerate(_placing(sieve.best))) - left_keys
         self.left_gaps, self.right_gaps = self._signed_gaps(left), self._signed_gaps(right)
         self.lefts = space.rng.permutation(len(left_keys))

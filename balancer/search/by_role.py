@@ -5,7 +5,7 @@ sum to at most a limit, and the limit widens until the gap alone costs more than
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import comb, inf
@@ -16,33 +16,53 @@ from numpy.typing import NDArray
 from balancer.factors import Floats, Ints
 from balancer.search.pairings import MASK_BITS, Masks, Pairings, Squads
 from balancer.search.sieve import LARGEST_TABLE, Lookup, Sieve, ranges
-from balancer.search.space import Best, Sides, Space
+from balancer.search.space import Sides, Space
 
+FEW_SQUADS = 100
 MOST_SQUADS = 20_000
 # Pairings in all roles: the closest few at first, which is nearly always enough, and then more.
 TIERS = (6_600, 120_000, 300_000)
+CROWD = 18
 LARGEST_KEY = 2**42
 FIRST_ROUND = 60
 ROUNDING = 1e-9
 
 
-def search_by_role(best: Best) -> bool:
+def search_by_role(sieve: Sieve) -> bool:
     """Improve on the best line-up, and say whether it is now proven. May raise OutOfBudget."""
-    space = best.space
-    seats = space.problem.game.seats
+    space = sieve.best.space
     # A larger lobby is searched among as many as a mask holds, which include a legal line-up.
     pool = range(min(len(space.players), MASK_BITS))
-    willing = {role: [index for index in pool if role in space.entries_of[index]] for role in seats}
-    sizes = {role: comb(len(willing[role]), seats[role]) for role in seats}
-    numbers = sum(sizes[role] * seats[role] for role in seats) * len(space.scorer.table)
-    if len(space.places) > MASK_BITS or max(sizes.values()) > MOST_SQUADS or numbers > LARGEST_TABLE:
+    willing = {role: [i for i in pool if role in space.entries_of[i]] for role in space.problem.game.seats}
+    if max(map(len, willing.values())) > CROWD:
+        # With so many to choose from, a perfect line-up is likely, and found sooner among a few.
+        _search(sieve, {role: _shortlist(space, role, willing[role]) for role in willing}, TIERS[:1])
+    return not sieve.reach() or (_search(sieve, willing, TIERS) and len(pool) == len(space.players))
+
+
+def _shortlist(space: Space, role: str, willing: list[int]) -> list[int]:
+    """Enough for a legal line-up, and then those who like the role most."""
+    needed = [
+        index
+        for index in willing
+        if space.certain[index] or (index < len(space.places) and space.places[index].role == role)
+    ]
+    keen = sorted(willing, key=lambda index: role not in space.players[index].roles[:2])
+    return list(dict.fromkeys([*needed, *keen]))[: max(CROWD, len(needed))]
+
+
+def _search(sieve: Sieve, willing: dict[str, list[int]], tiers: Sequence[int]) -> bool:
+    space = sieve.best.space
+    seats = space.problem.game.seats
+    squads = {role: comb(len(willing[role]), seats[role]) for role in seats}
+    numbers = sum(squads[role] * seats[role] for role in seats) * len(space.scorer.table)
+    if len(space.places) > MASK_BITS or max(squads.values()) > MOST_SQUADS or numbers > LARGEST_TABLE:
         return False
     codes = _rotation_codes(space)
     if sum(codes) > LARGEST_KEY:
         return False
-    join = _Join(best, {role: willing[role] for role in sorted(seats, key=sizes.__getitem__)}, codes)
-    proven = any(join.search(most // len(seats)) for most in TIERS)
-    return proven and len(pool) == len(space.players)
+    join = _Join(sieve, {role: willing[role] for role in sorted(seats, key=squads.__getitem__)}, codes)
+    return any(join.search(most // len(seats)) for most in tiers)
 
 
 def _rotation_codes(space: Space) -> list[int]:
@@ -69,12 +89,13 @@ class _Partial:
 
 
 class _Join:
-    def __init__(self, best: Best, willing: dict[str, list[int]], codes: list[int]) -> None:
-        space = self.space = best.space
-        self.sieve = Sieve(best, space.scorer.terms.get("role_matchup"))
+    def __init__(self, sieve: Sieve, willing: dict[str, list[int]], codes: list[int]) -> None:
+        self.sieve = sieve
+        space = self.space = sieve.best.space
         by_sr = self.sieve.lead is not None
         self.roles = [Squads(space, role, players, by_sr=by_sr) for role, players in willing.items()]
-        self.table = np.hstack([space.scorer.table[:, role.entries].sum(axis=1) for role in self.roles])
+        totals = [space.scorer.table.take(role.entries, axis=1).sum(axis=1) for role in self.roles]
+        self.table = np.concatenate([*totals, np.zeros((len(space.scorer.table), 1))], axis=1)
         self.offsets = [0, *accumulate(len(role.means) for role in self.roles)]
         self.codes = [np.array(codes)[role.players].sum(axis=0) for role in self.roles]
         self.target = sum(codes[: len(space.places)])
@@ -96,11 +117,12 @@ class _Join:
         for number, role in enumerate(self.roles):
             required = self._stranded(self.willing[:number] + self.willing[number + 1 :])
             # A line-up and its mirror image score alike, so the first role is paired one way only.
-            stage = role.pairings(most, required, both_ways=number > 0 or not self.space.mirrored)
+            both_ways = number > 0 or not self.space.mirrored
+            stage = role.pairings(self._usable(number), most, required, both_ways=both_ways)
             self.sieve.spend(40 * len(stage.gaps))
             self.stages.append(stage)
-        if not all(len(stage.gaps) for stage in self.stages):
-            return False
+        if empty := [stage for stage in self.stages if not len(stage.gaps)]:
+            return any(stage.horizon >= self.sieve.reach() for stage in empty)
         self.keys = [codes[s.squads].sum(axis=0) for codes, s in zip(self.codes, self.stages, strict=True)]
         self.lookup = Lookup(self.keys[-1])
         self.least = [float(stage.gaps[0]) for stage in self.stages]
@@ -117,6 +139,15 @@ class _Join:
             if self.limit > horizon:
                 break
         return self.sieve.reach() <= self.seen
+
+    def _usable(self, number: int) -> Ints:
+        """A role's squads, less those whose own faults cost as much as the best line-up."""
+        squads = np.arange(len(self.roles[number].means))
+        if len(squads) < FEW_SQUADS:
+            return squads
+        # The table's last column is an empty squad, to face.
+        groups = np.array([[squads + self.offsets[number], np.full(len(squads), -1)]])
+        return squads[self.sieve.reaches(self.table, groups) > 0]
 
     def _limits(self) -> Iterator[float]:
         """Limits that each admit about twice as many pairings as the last."""

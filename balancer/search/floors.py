@@ -4,21 +4,43 @@ import numpy as np
 
 from balancer.factors import Floats
 from balancer.scoring import Term
-from balancer.search.space import Best
+from balancer.search.space import Best, Space
+from balancer.seating import EMPTY, fill
 
 MOST_NUMBERS = 100_000
 
 
 def floor_of(best: Best, term: Term) -> float:
-    """A lower bound on the term's cost: its least over every way to place the players whom it concerns.
-
-    Locks and the sizes of the teams and the bench are respected. Seats by role are not.
-    """
+    """A lower bound on the term's cost."""
     space = best.space
     if not term.factor.coarse:
         return 0.0
     if best.sides and not term.factor.amount(space.scorer.totals(*best.sides)[term.rows], space.scorer.sizes):
         return 0.0
+    least = _least_over_placings(space, term)
+    if term.name == "role_preference" and space.problem.game.seats:
+        least = max(least, _least_reluctance(space, space.scorer.table[term.rows.start]))
+    return term.cost(least)
+
+
+def _least_reluctance(space: Space, reluctance: Floats) -> float:
+    """Seats that no keen player can fill, or players who must play and have no seat that they are keen on."""
+    keen = [
+        [seat for seat in seats if not reluctance[space.entry_at(player, space.places[seat])]]
+        for player, seats in enumerate(space.options)
+    ]
+    certain = [player for player, sure in enumerate(space.certain) if sure]
+    seats = len(space.places)
+    unfilled = fill(keen, range(len(keen)), seats).count(EMPTY)
+    unseated = len(certain) - seats + fill(keen, certain, seats).count(EMPTY)
+    return max(unfilled, unseated) * float(reluctance[reluctance > 0].min())
+
+
+def _least_over_placings(space: Space, term: Term) -> float:
+    """The least amount over every way to place the players whom the term concerns.
+
+    Locks and the sizes of the teams and the bench are respected. Seats by role are not.
+    """
     table = space.scorer.table[term.rows]
     # A state is each team's totals and head count, and then the head count on the bench.
     width = len(table) + 1
@@ -41,7 +63,7 @@ def floor_of(best: Best, term: Term) -> float:
         if states.size > MOST_NUMBERS:
             return 0.0
     totals = states[:, :-1].reshape(-1, 2, width)[:, :, :-1].T
-    return float(term.cost(term.factor.amount(totals, space.scorer.sizes)).min())
+    return float(term.factor.amount(totals, space.scorer.sizes).min())
 
 
 def _distinct(states: Floats, fingerprint: Floats) -> Floats:

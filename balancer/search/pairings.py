@@ -48,11 +48,13 @@ class Squads:
         # For each team, the players locked to the other.
         self.barred = [sum(1 << i for i in willing if space.players[i].lock_team == team) for team in (2, 1)]
 
-    def pairings(self, most: int, required: int, *, both_ways: bool) -> Pairings:
-        """Pair each squad with its nearest, about `most` in all, keeping those with the required players."""
-        count = len(self.means)
+    def pairings(self, usable: Ints, most: int, required: int, *, both_ways: bool) -> Pairings:
+        """Pair each usable squad with its nearest, about `most` in all, to seat the required players."""
+        count, means = len(usable), self.means[usable]
+        if count < 2:
+            return Pairings(means[:0], self.masks[:0], np.empty((2, 0), dtype=np.intp), inf)
         width = count - 1 if count * (count - 1) <= 2 * most else max(1, most // count)
-        squads = _neighbours(count, width)
+        squads = usable[_neighbours(count, width)]
         weaker, stronger = self.masks[squads]
         masks = weaker | stronger
         legal = (weaker & stronger) == 0
@@ -72,7 +74,7 @@ class Squads:
             one, two = self.masks[squads]
             (kept,) = ((one & self.barred[0]) | (two & self.barred[1]) == 0).nonzero()
             gaps, masks, squads = gaps[kept], masks[kept], squads.take(kept, axis=1)
-        horizon = inf if width == count - 1 else (self.means[width + 1 :] - self.means[: -width - 1]).min()
+        horizon = inf if width == count - 1 else (means[width + 1 :] - means[: -width - 1]).min()
         return Pairings(gaps, masks, squads, float(horizon))
 
 

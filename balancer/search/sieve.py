@@ -22,6 +22,8 @@ FLOORS_AFTER = 1_000_000
 # Caps on the numbers in one table and on the line-ups in one batch, which bound memory.
 LARGEST_TABLE = 1_500_000
 LARGEST_BATCH = 4096
+# As a share of the usual spread of skill in a game.
+NEGLIGIBLE = 0.0005
 
 
 class OutOfBudget(Exception):
@@ -35,10 +37,11 @@ class Sieve:
         self.others = [term for term in self.scorer.terms.values() if term is not lead]
         self.floors: dict[FactorName, float] = {}
         self.work = 0
+        self.budget: float = BUDGET
 
     def spend(self, work: int) -> None:
         self.work += work
-        if self.work > BUDGET:
+        if self.work > self.budget:
             raise OutOfBudget
         if self.work > FLOORS_AFTER and not self.floors:
             self.floors = {term.name: floor_of(self.best, term) for term in self.others}
@@ -49,6 +52,10 @@ class Sieve:
         if spare <= 0:
             return 0.0
         return self.lead.amount_costing(spare) if self.lead and spare < inf else inf
+
+    def settled(self) -> bool:
+        """Whether all that is left to gain is too small for anyone to notice."""
+        return self.reach() <= NEGLIGIBLE * self.best.space.problem.game.typical_spread
 
     def batch(self, parts: int) -> int:
         """How many line-ups to sift at once."""
