@@ -67,7 +67,7 @@ class Sieve:
 
         `table` has the totals of groups of teammates, and `groups` is indexed by part, team and line-up.
         """
-        bounds = (self.lead.cost(gaps) if self.lead else gaps) + sum(self.floors.values())
+        bounds = self.lead_cost(gaps) + sum(self.floors.values())
         for term in self.others:
             (alive,) = (bounds < self.best.score - TIE).nonzero()
             if not len(alive):
@@ -78,13 +78,19 @@ class Sieve:
         if len(bounds):
             self.best.offer(bounds, lambda index: sides_of(groups[:, :, index]))
 
-    def reaches(self, table: Floats, groups: Ints) -> Floats:
-        """As `reach`, for the ways to complete each of these partial line-ups."""
+    def spare(self, table: Floats, groups: Ints) -> Floats:
+        """How much more each of these partial line-ups can cost, and still beat the best."""
         spare = np.full(groups.shape[2], min(self.best.score, 1e100) - sum(self.floors.values()) - TIE)
         for term in self.others:
             if term.factor.grows:
                 spare -= np.maximum(self._excess(term, table, groups), 0)
-        return self.lead.amount_costing(spare) if self.lead else np.where(spare > 0, inf, -inf)
+        return spare
+
+    def reach_with(self, spare: Floats) -> Floats:
+        return self.lead.amount_costing(spare) if self.lead else np.where(spare > 0, inf, 0)
+
+    def lead_cost(self, gaps: Floats) -> Floats:
+        return self.lead.cost(gaps) if self.lead else np.zeros(gaps.shape)
 
     def _excess(self, term: Term, table: Floats, groups: Ints) -> Floats:
         """What the term costs beyond its floor."""

@@ -4,7 +4,7 @@ import pytest
 
 from balancer import NoLegalTeams, balance
 from balancer.scoring import scores_of
-from balancer.search import anneal, by_role, genetic, sieve
+from balancer.search import anneal, by_halves, by_role, genetic, join, pairings, sieve
 from balancer.shortage import outlook
 from tests.support import brute_force
 from tests.support.problems import random_football_problem, random_seats_problem
@@ -55,10 +55,13 @@ def test_the_shortcuts_for_large_lobbies_lose_nothing(make, seed, shortcuts):
 def shortcuts(monkeypatch):
     """Make a small lobby take the paths of a large one."""
     monkeypatch.setattr(sieve, "FLOORS_AFTER", 0)
-    monkeypatch.setattr(sieve, "LARGEST_BATCH", 32)
-    monkeypatch.setattr("balancer.search.by_halves.FIRST_ROUND", 1)
-    for name, value in {"TIERS": (20, 100, 10_000), "CROWD": 4, "FEW_SQUADS": 0, "FIRST_ROUND": 1}.items():
-        monkeypatch.setattr(by_role, name, value)
+    monkeypatch.setattr(sieve, "LARGEST_BATCH", 8)
+    monkeypatch.setattr(by_halves, "FIRST_ROUND", 1)
+    monkeypatch.setattr(by_role, "TIERS", (20, 100, 10_000))
+    monkeypatch.setattr(by_role, "CROWD", 4)
+    monkeypatch.setattr(pairings, "FEW_SQUADS", 0)
+    monkeypatch.setattr(join, "FIRST_ROUND", 1)
+    monkeypatch.setattr(join, "WORTH_NARROWING", 0)
 
 
 @KINDS
@@ -68,7 +71,7 @@ def test_searches_without_a_proof_keep_the_rules_and_claim_nothing_false(make, m
     monkeypatch.setattr(anneal, "MOVES", 40)
     monkeypatch.setattr(genetic, "GENERATIONS", 5)
     monkeypatch.setattr(sieve, "BUDGET", 0)
-    monkeypatch.setattr("balancer.search.by_halves.ALWAYS_PROVEN", 0)
+    monkeypatch.setattr(by_halves, "ALWAYS_PROVEN", 0)
     problem = make(seed)
     scores, shown = ranked(problem), []
     for _ in range(min(2, len(scores))):

@@ -18,8 +18,22 @@ def side_of(lineup, player_id):
 
 
 def test_identical_ratings_are_a_perfect_match():
-    lineup = balance(problem("regular_6v6", [player(n, FLEX, 2345.6) for n in range(24)], weights="classic"))
+    lineup = balance(problem("regular_6v6", [player(n, FLEX[n % 2 :], 2345.6) for n in range(24)], weights="classic"))
     assert (lineup.score, lineup.optimal) == (0, True)
+
+
+def test_third_choices_that_somebody_must_take_do_not_spoil_the_proof():
+    lineup = balance(problem("regular_6v6", [player(n, FLEX) for n in range(24)]))
+    assert lineup.score == pytest.approx(50 * 8 / (8 + 20))
+    assert lineup.optimal
+
+
+def test_the_other_roles_make_up_for_two_tanks_far_apart():
+    others = [player(n, FLEX[1 + n % 2], 1500 + 100 * (n * 7 % 22)) for n in range(22)]
+    lineup = balance(problem("regular_5v5", [*others, player(22, "Tank", 3400), player(23, "Tank", 2400)]))
+    one, two = (sum(seat.sr for seat in team) for team in lineup.teams)
+    assert one == two
+    assert lineup.optimal
 
 
 def test_a_lobby_with_one_legal_lineup_gets_it_and_has_nothing_to_reshuffle():
@@ -51,7 +65,8 @@ def test_the_stronger_team_is_not_always_team_one():
 
 
 def test_ties_bench_everyone_about_equally():
-    players = [player(0, "Tank", 3000), player(1, "Tank", 2000), *(player(n, FLEX[1:]) for n in range(2, 14))]
+    tanks = [player(0, "Tank", 3000), player(1, "Tank", 2000)]
+    players = [*tanks, *(player(n, FLEX[1 + n % 2]) for n in range(2, 14))]
     benched = Counter(
         n for seed in range(90) for n in balance(problem("regular_5v5", players), seed=seed).bench
     )
