@@ -7,7 +7,8 @@ from balancer.scoring import Term
 from balancer.search.space import Best, Space
 from balancer.seating import EMPTY, fill
 
-MOST_NUMBERS = 100_000
+# In numbers handled. A floor that takes more is not worth having.
+BUDGET = 600_000
 
 
 def floor_of(best: Best, term: Term) -> float:
@@ -48,22 +49,31 @@ def _least_over_placings(space: Space, term: Term) -> float:
     room = [*space.sizes, len(space.players) - len(space.places)]
     states = np.zeros((1, 2 * width + 1))
     fingerprint = np.sqrt(np.arange(2, 2 * width + 3) + np.pi)
-    for index, player in enumerate(space.players):
-        entries = list(space.entries_of[index].values())
-        if not table[:, entries].any():
-            continue
+    work = 0
+    for index in _concerned(space, term):
+        player = space.players[index]
         steps = [] if space.certain[index] else [[0.0] * 2 * width + [1.0]]
-        for entry in entries:
+        for entry in space.entries_of[index].values():
             own, other = [*table[:, entry], 1.0], [0.0] * width
             steps += [[*own, *other, 0.0]] * (player.lock_team != 2)
             steps += [[*other, *own, 0.0]] * (player.lock_team != 1)
         states = (states[:, None] + np.array(steps)).reshape(-1, 2 * width + 1)
-        states = states[(states[:, heads] <= room).all(axis=1)]
-        states = _distinct(states.round(12), fingerprint)
-        if states.size > MOST_NUMBERS:
+        work += states.size + 5_000
+        if work > BUDGET:
             return 0.0
+        states = _distinct(states[(states[:, heads] <= room).all(axis=1)].round(12), fingerprint)
     totals = states[:, :-1].reshape(-1, 2, width)[:, :, :-1].T
     return float(term.factor.amount(totals, space.scorer.sizes).min())
+
+
+def _concerned(space: Space, term: Term) -> list[int]:
+    counted = np.count_nonzero(space.scorer.table[term.rows], axis=0).tolist()
+    # Where more can only be worse, a player who can be placed so as to count for nothing may as well be.
+    counts = all if term.factor.grows else any
+    players = [i for i, own in enumerate(space.entries_of) if counts(counted[e] for e in own.values())]
+    certain = [index for index in players if space.certain[index]]
+    can_bench_the_rest = len(players) - len(certain) <= len(space.players) - len(space.places)
+    return certain if term.factor.grows and can_bench_the_rest else players
 
 
 def _distinct(states: Floats, fingerprint: Floats) -> Floats:

@@ -17,7 +17,7 @@ from balancer.search.space import Sides
 # A bit for each player.
 Masks = NDArray[np.uint64]
 MASK_BITS = 64
-Number = TypeVar("Number", np.uint64, np.intp, np.float64)
+Number = TypeVar("Number", bound=np.generic)
 # With fewer squads than this, weeding them out takes longer than it saves.
 FEW_SQUADS = 100
 
@@ -71,8 +71,10 @@ class Roles:
 
     def _summed(self, by_entry: NDArray[Number]) -> NDArray[Number]:
         """Each squad's total, and a last one of zero for no squad at all."""
-        totals = [by_entry.take(entries, axis=-1).sum(axis=-2) for entries in self.entries]
-        return np.concatenate([*totals, by_entry[..., :1] * 0], axis=-1)
+        totals: list[NDArray[Number]] = [
+            by_entry.take(entries, axis=-1).sum(axis=-2) for entries in self.entries
+        ]
+        return np.concatenate([*totals, np.zeros_like(by_entry[..., :1])], axis=-1)
 
     def stranded(self, roles: Iterable[int]) -> int:
         """The players who must be seated and can take none of these roles."""

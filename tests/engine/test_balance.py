@@ -18,7 +18,9 @@ def side_of(lineup, player_id):
 
 
 def test_identical_ratings_are_a_perfect_match():
-    lineup = balance(problem("regular_6v6", [player(n, FLEX[n % 2 :], 2345.6) for n in range(24)], weights="classic"))
+    lineup = balance(
+        problem("regular_6v6", [player(n, FLEX[n % 2 :], 2345.6) for n in range(24)], weights="classic")
+    )
     assert (lineup.score, lineup.optimal) == (0, True)
 
 
