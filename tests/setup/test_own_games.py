@@ -60,6 +60,30 @@ async def test_an_open_lobby_allows_new_weights_but_not_new_roles(server):
     assert (await open_match(server)).night.game.factors["role_preference"].weight == 7
 
 
+async def test_old_matches_stay_readable_through_replacing_and_removing(server):
+    await play_lanes(server)
+    await server.press("Team 1 won")
+    await server.run("lobby close")
+    history = text(await server.run("history"))
+    assert "Team 1" in history
+
+    assert "new roles in place of Jungle" in text(await upload(server, LANES.replace("Jungle", "Roam")))
+    assert text(await server.run("history")) == history
+
+    removal = private(await server.run("setup game-remove", game="Lanes 5v5"))
+    assert "Roam" in await attached(removal)
+    assert "Team 1" in text(await server.run("history", game="lanes"))
+    assert "was removed" in text(await server.run("lobby open", game="lanes"))
+    assert "Opened a Stadium 5v5 lobby" in text(await server.run("lobby open"))
+    await server.run("lobby close")
+
+    await upload(server, LANES)
+    await server.run("lobby open", game="Lanes 5v5")
+    await server.add_everyone()
+    await server.press("Balance")
+    assert "Gold 2" in text(server.panel("Match 2"))
+
+
 async def test_a_game_that_was_never_played_leaves_nothing_behind(server):
     await upload(server, SHORTEST)
     await server.run("setup weights", game="Beach Volleyball", factor="spread", weight=1)
