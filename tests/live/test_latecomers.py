@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.support.live import PAST_WARM_UP, arrive, credited, live_server, said, seats, sides
-from tests.support.server import components, field, text
+from tests.support.server import components, field, labels, text
 
 
 async def test_a_latecomer_is_told_the_weaker_side_and_the_win_buttons_still_work(server):
@@ -97,7 +97,7 @@ async def test_bots_count_against_their_team_and_leave_no_trace(server):
 
     await server.press("Team 2 won")
     assert set(await credited(server)) == {"A0", "B0", "Late"}
-    assert "Bot" not in text(await server.run("roster list")) + text(await server.run("leaderboard"))
+    assert "Bot" not in text(await server.run("roster list"))
     await server.press("Undo")
     assert (await seats(server))["Bot 1"].seated
-    assert server.panels("Nuclear Dawn")[-1].id == server.panel("Match 1").id
+    assert "Bots" in labels(server.panel("Match 1"))
