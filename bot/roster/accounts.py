@@ -49,7 +49,9 @@ async def release(tx: Tx, row: PlayerRow) -> None:
     ):
         ban.player_id = None
     row.discord_id, row.claim_pending = None, False
+    before = row.profiles
     change_profiles(row, _without_unconfirmed)
+    row.profiles = {family: data for family, data in row.profiles.items() if data or not before[family]}
     await leave_queues(tx, [row.id])
     await tx.session.flush()
 

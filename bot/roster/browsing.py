@@ -16,6 +16,7 @@ from bot.guilds.scope import Guild
 from bot.roster.claims import waiting_claims
 from bot.roster.lookup import ban_on, bans_in_force, on_roster
 from bot.roster.player import RosterPlayer
+from bot.sheets.state import unsynced_ids
 
 PAGE_SIZE = 10
 
@@ -50,7 +51,7 @@ async def read_page(guild: Guild, game: Game, search: str, role: str | None, pag
     page = min(max(page, 0), pages - 1)
     async with guild.read() as tx:
         rows = await tx.all(on_roster(tx).where(PlayerRow.id.in_(ids[page * PAGE_SIZE :][:PAGE_SIZE])))
-        bans, unsynced = await bans_in_force(tx), set[int]()
+        bans, unsynced = await bans_in_force(tx), await unsynced_ids(tx, rows)
         players = tuple(
             Listed(RosterPlayer.from_row(row), ban_on(bans, row) is not None, row.id in unsynced)
             for row in rows

@@ -90,6 +90,8 @@ class Editor:
             raise UserError("Choose at least one role.")
         if len(set(roles)) > most_roles(game):
             raise UserError(f"In {game.name} a player has one position. Choose one.")
+        # Another game of the family can have roles that this one lacks.
+        roles += [role for role in self.profile.roles if role not in game.role_names]
         self._update(roles=tuple(dict.fromkeys(roles)))
 
     def _set_ranks(self, edit: Edit) -> None:

@@ -18,6 +18,7 @@ from bot.roster.bans import Ban
 from bot.roster.lookup import bans_in_force, by_account, by_name, find_player, mentioned
 from bot.roster.membership import ERASED, blank, remove_players, removed_named, require_not_playing
 from bot.roster.player import RosterPlayer
+from bot.sheets.state import forget_player
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ async def _erase_rows(tx: Tx, rows: Sequence[PlayerRow]) -> None:
     await remove_players(tx, rows)
     for row in rows:
         blank(row, ERASED)
+        await forget_player(tx, row.id)
     await tx.delete(ClaimRow, ClaimRow.player_id.in_(ids))
     await tx.session.execute(update(BanRow).where(BanRow.player_id.in_(ids)).values(player_id=None))
     # The other players' ratings are learned from the numbers in a seat, so those stay where a match counts.
@@ -123,7 +125,7 @@ async def _erase_rows(tx: Tx, rows: Sequence[PlayerRow]) -> None:
     )
     await tx.session.execute(
         seats.where(or_(SeatRow.team.is_(None), SeatRow.match_id.in_(cancelled))).values(
-            declared=None, modifier=0, streak_help=0, sr=0, form=0
+            declared=None, ranks={}, modifier=0, streak_help=0, sr=0, form=0
         )
     )
     # A preview can hold a whole uploaded file, in which the person can't be picked out.

@@ -18,6 +18,7 @@ from bot.roster.files.cells import MAX_HEROES, MAX_NOTES
 from bot.roster.lookup import ban_on, bans_in_force, find_player, require_player
 from bot.roster.membership import MERGED, blank, leave_queues, remove_player, require_not_playing
 from bot.roster.player import Profile, RosterPlayer
+from bot.sheets.state import forget_player
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ async def merge_rows(tx: Tx, duplicate: PlayerRow, kept: PlayerRow) -> Merge:
     await remove_player(tx, duplicate)
     await tx.delete(ClaimRow, ClaimRow.player_id == duplicate.id)
     blank(duplicate, MERGED)
+    await forget_player(tx, duplicate.id)
     if account:
         await attach(tx, kept, account)
     if ban_on(await bans_in_force(tx), kept):

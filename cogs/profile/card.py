@@ -5,10 +5,11 @@ import discord
 from balancer.game import Game, RankField
 from bot.roster.profiles import Card
 from cogs.ui.screen import ACCENT
-from cogs.ui.text import FIELD_LIMIT, chunks, clip, fit, plain
+from cogs.ui.text import BLANK, FIELD_LIMIT, chunks, clip, fit, plain
 
 FIXED = "🔒"
-# Every field can be full at once, and an embed holds 6,000 characters in all.
+# An embed holds 6,000 characters in all. The ranks get what the other fields leave.
+_EMBED_ROOM = 5950
 _LIST_LIMIT = 600
 
 
@@ -19,10 +20,9 @@ def card_embed(card: Card) -> discord.Embed:
         roles = profile.roles_in(game)
         title = "Position" if game.everyone_plays else "Roles, favourite first"
         embed.add_field(
-            name=title, value=" › ".join(role_label(game, r) for r in roles) or "None yet", inline=False
+            name=title, value=" › ".join(_role_label(game, r) for r in roles) or "None yet", inline=False
         )
-    for text in chunks(_rank_lines(card))[:2]:
-        embed.add_field(name="Ranks" if len(game.ranks) > 1 else "Rank", value=text, inline=False)
+    ranks_at = len(embed.fields)
     if game.heroes:
         pool = fit([plain(hero) for hero in profile.heroes], _LIST_LIMIT, ", ")
         embed.add_field(name="Hero pool", value=pool or "None yet", inline=False)
@@ -34,10 +34,15 @@ def card_embed(card: Card) -> discord.Embed:
         embed.add_field(
             name="Notes (hosts only)", value=clip(plain(card.player.notes), FIELD_LIMIT), inline=False
         )
-    return embed.set_footer(text=game.name + (f"  ·  {FIXED} fixed by a host" if profile.fixed_ranks else ""))
+    embed.set_footer(text=game.name + (f"  ·  {FIXED} fixed by a host" if profile.fixed_ranks else ""))
+    ranks = fit(_rank_lines(card), _EMBED_ROOM - len(embed)).splitlines()
+    for index, text in enumerate(chunks(ranks)):
+        title = BLANK if index else "Ranks" if len(game.ranks) > 1 else "Rank"
+        embed.insert_field_at(ranks_at + index, name=title, value=text, inline=False)
+    return embed
 
 
-def role_label(game: Game, role: str) -> str:
+def _role_label(game: Game, role: str) -> str:
     emoji = next(known.emoji for known in game.roles if known.name == role)
     return plain(f"{emoji} {role}".strip())
 
@@ -49,7 +54,7 @@ def _status(card: Card) -> list[str]:
     elif player.claim_pending:
         lines = [f"Claimed by <@{player.discord_id}>. A host has still to confirm it."]
     else:
-        lines = [f"<@{player.discord_id}>" if player.discord_id else "Not linked to a member."]
+        lines = [f"Linked to <@{player.discord_id}>" if player.discord_id else "Not linked to a member."]
     if ban := card.ban:
         lines.append(f"⛔ Banned from the queue {ban.term}. {plain(ban.reason)}".strip())
     return lines

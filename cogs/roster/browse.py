@@ -26,7 +26,7 @@ _MAX_SEARCH = 36
 # In an id, roles count from 1.
 _ANY_ROLE = 0
 _ROLES_SHOWN = 3
-_MARKS = {"❓": "claim to confirm", "⛔": "banned", "🔄": "not synced", "📝": "notes", FIXED: "fixed rank"}
+_MARKS = {"🔗": "linked", "❓": "claim to confirm", "⛔": "banned", "🔄": "not synced", "📝": "notes", FIXED: "fixed rank"}
 
 
 @command(
@@ -109,6 +109,7 @@ async def open_player(ctx: Context, game_id: str) -> None:
 def _marks(game: Game, listed: Listed) -> list[str]:
     player = listed.player
     on = (
+        player.discord_id and not player.claim_pending,
         player.claim_pending,
         listed.banned,
         listed.unsynced,
@@ -120,7 +121,6 @@ def _marks(game: Game, listed: Listed) -> list[str]:
 
 def _line(game: Game, listed: Listed) -> str:
     player, profile = listed.player, listed.player.profile(game)
-    account = [f"<@{player.discord_id}>"] if player.discord_id else []
     roles, parts = profile.roles_in(game), []
     for role in roles[:_ROLES_SHOWN]:
         rank = game.rank_in(role, profile.ranks)
@@ -131,5 +131,5 @@ def _line(game: Game, listed: Listed) -> str:
     parts = parts or ["No roles yet"]
     if profile.modifier:
         parts.append(plain(f"{profile.modifier:+g} {game.unit}"))
-    head = " ".join([f"**{name(player.name, 32)}**", *account, *_marks(game, listed)])
+    head = " ".join([f"**{name(player.name, 32)}**", *_marks(game, listed)])
     return f"{head}\n{' · '.join(parts)}"

@@ -15,7 +15,8 @@ from cogs.ui.handlers import Access, action, choice, command
 from cogs.ui.screen import ACCENT, Screen
 from cogs.ui.text import fit, name, plain
 
-_PAGE_SIZE = 20
+# As many of the longest lines as a message holds.
+_PAGE_SIZE = 15
 
 
 @command("roster claims", "Confirm or reject members' claims to imported players", Access.HOST)
@@ -68,11 +69,10 @@ async def _show(ctx: Context, page: int, *lead: str) -> None:
     pages = -(-len(waiting) // _PAGE_SIZE)
     page = min(max(page, 0), pages - 1)
     shown = waiting[page * _PAGE_SIZE :][:_PAGE_SIZE]
-    embed = discord.Embed(
-        title=f"Claims ({len(waiting):,})",
-        description=fit([_line(claim) for claim in shown], 4096),
-        colour=ACCENT,
-    )
+    # In an embed, a member whom the reader's app hasn't seen lately would show as a number.
+    listed = "\n".join([f"**Claims ({len(waiting):,})**", *map(_line, shown)])
+    outcome = fit([plain(line) for line in lead], 4096)
+    embed = discord.Embed(description=outcome, colour=ACCENT) if lead else None
     offered = [choice(claim.name, claim.key) for claim in shown]
     everyone = "Confirm all" if pages == 1 else f"Confirm these {len(shown)}"
     rows = [
@@ -81,9 +81,9 @@ async def _show(ctx: Context, page: int, *lead: str) -> None:
         [confirm_page(page, _digest(shown)).button(everyone, ButtonStyle.success)],
         pager(review, page, pages),
     ]
-    await ctx.update(Screen(fit([plain(line) for line in lead], 2000) or None, embed, rows))
+    await ctx.update(Screen(listed, embed, rows))
 
 
 def _line(claim: Claim) -> str:
-    merging = f", and merges {name(claim.own_name)} into it" if claim.own_name else ""
-    return f"<@{claim.user_id}> claims **{name(claim.name, 32)}**{merging}"
+    merging = f", merging {name(claim.own_name, 14)}" if claim.own_name else ""
+    return f"<@{claim.user_id}> claims **{name(claim.name)}**{merging}"

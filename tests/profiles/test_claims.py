@@ -57,12 +57,12 @@ async def test_of_many_claims_at_once_one_wins(server, roster):
 
 
 async def test_a_rejected_claim_leaves_the_row_as_it_was(server, roster):
-    await server.import_roster("battletag,tank_rank\nP0#1000,Pro 1")
+    await server.import_roster("name,position,rating\nP0#1000,GK,7", game="football")
     before = await roster.stored("P0#1000")
     await server.run("lobby open")
-    typed = {"rank:tank_rank": "Rookie", "rank:dps_rank": "Rookie"}
+    typed = {"rank:dps_rank": "Rookie"}
     wren = await server.sign_up("Wren", tag="P0#1000", roles=["DPS"], **typed)
-    assert (await roster.profile("P0#1000")).ranks == {"tank_rank": 3400, "dps_rank": 1200}
+    assert (await roster.profile("P0#1000")).ranks == {"dps_rank": 1200}
 
     await server.run("roster claims")
     await server.choose("Reject", ["P0#1000"])
@@ -109,8 +109,8 @@ async def test_an_old_screen_confirms_no_claim_that_it_didnt_show(server, roster
 
 
 async def test_claims_come_a_page_at_a_time(server, roster):
-    await server.import_roster(roster_csv(22))
-    for i in range(22):
+    await server.import_roster(roster_csv(17))
+    for i in range(17):
         await claimant(server, f"M{i}", f"P{i}")
     await server.run("roster claims")
-    assert "Claims (2)" in text(await server.press("Confirm these 20"))
+    assert "Claims (2)" in text(await server.press("Confirm these 15"))
