@@ -37,7 +37,7 @@ def naming(label: str) -> Iterator[None]:
 
 def is_held(family: Sequence[Game], profile: Profile, key: str) -> bool:
     """Whether a rank is out of the player's hands: it is fixed, or would displace a fixed one that counts."""
-    if key in profile.fixed_ranks:
+    if key in profile.fixed_ranks and key in profile.ranks:
         return True
     for game in family:
         for role in game.role_names:

@@ -26,7 +26,14 @@ _MAX_SEARCH = 36
 # In an id, roles count from 1.
 _ANY_ROLE = 0
 _ROLES_SHOWN = 3
-_MARKS = {"🔗": "linked", "❓": "claim to confirm", "⛔": "banned", "🔄": "not synced", "📝": "notes", FIXED: "fixed rank"}
+_MARKS = {
+    "🔗": "linked",
+    "❓": "claim to confirm",
+    "⛔": "banned",
+    "🔄": "not synced",
+    "📝": "notes",
+    FIXED: "fixed rank",
+}
 
 
 @command(

@@ -1,7 +1,9 @@
 import pytest
 
 from bot.db.tables.roster import PlayerRow
-from bot.roster.lookup import by_name
+from bot.roster.lookup import by_name, on_roster
+from bot.db.tables.sheets import SheetLinkRow, SheetRecordRow
+from bot.sheets.fields import Fields
 from bot.roster.player import RosterPlayer
 from tests.support.server import private, text
 
@@ -59,6 +61,16 @@ class Roster:
         channel = self.server.guild.create_text_channel("log")
         await self.configure(log_channel_id=channel.id)
         return lambda: "\n".join(message.content for message in channel.history())
+
+    async def pretend_synced(self):
+        """Store a link to a sheet that holds the roster as it is now."""
+        async with self.server.scope.write() as tx:
+            fields = Fields(await tx.game())
+            rows = {row.id: fields.of(RosterPlayer.from_row(row), {}) for row in await tx.all(on_roster(tx))}
+            columns = list(next(iter(rows.values())))
+            tx.add(SheetLinkRow(spreadsheet_id="s", title="", game_id=fields.game.id, columns=columns, first_sync=False))
+            for player_id, cells in rows.items():
+                tx.add(SheetRecordRow(player_id=player_id, token=f"t{player_id}", cells=cells))
 
     async def play(self):
         """Play one match, which Team 1 wins. Returns the teams."""

@@ -48,3 +48,11 @@ async def test_pages_cover_everyone_and_outlive_a_restart(server, roster):
         seen += listed(server)
     assert seen == sorted(await roster.names())
     assert "Only hosts" in await roster.say("roster list", by=server.member("Wren"))
+
+
+async def test_players_changed_since_the_last_sync_are_marked(server, roster):
+    await server.import_roster(roster_csv(3))
+    await roster.pretend_synced()
+    await server.run("roster edit", player="P1", roles="Tank")
+    lines = (await roster.say("roster list")).splitlines()
+    assert [line for line in lines if "🔄" in line] == ["**P1#1001** 🔄", "🔄 not synced"]

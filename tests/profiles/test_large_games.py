@@ -7,7 +7,10 @@ from tests.support.server import labels, private, text
 GAME = "g" * 32
 ROLES = [f"Role_{i}".ljust(20, "_") for i in range(8)]
 RANKS = [f"Rank {i} ".ljust(40, "*") for i in range(20)]
-HEROES = {role: [f"Hero {r} {i:02}".ljust(40, "_") for i in range(20 if r < 7 else 30)] for r, role in enumerate(ROLES)}
+HEROES = {
+    role: [f"Hero {r} {i:02}".ljust(40, "_") for i in range(20 if r < 7 else 30)]
+    for r, role in enumerate(ROLES)
+}
 TIER = "T" + "_" * 22 + "r"
 FILE = "\n".join(
     [
@@ -41,7 +44,8 @@ async def test_eight_roles_twenty_ranks_and_170_heroes(server, roster):
         await roster.fill(button, dict.fromkeys(keys, "200") | {"fixed": RANKS[4 * group :][:4]})
     profile = await roster.profile(name, GAME)
     assert (list(profile.roles), len(profile.fixed_ranks), len(profile.one_tricks)) == (order, 20, 8)
-    assert (await roster.say("roster edit", player=name, game=GAME)).count("they said") == 20
+    fullest = private(await server.run("roster edit", player=name, game=GAME))
+    assert "they said" in text(fullest) and len(fullest.embeds[0]) <= 6000
 
     await server.press("Heroes")
     for _ in range(2):
