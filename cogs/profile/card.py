@@ -15,7 +15,9 @@ _LIST_LIMIT = 600
 
 def card_embed(card: Card) -> discord.Embed:
     game, profile = card.game, card.profile
-    embed = discord.Embed(title=plain(card.player.name), description="\n".join(_status(card)), colour=ACCENT)
+    embed = discord.Embed(title=plain(card.player.name), colour=ACCENT)
+    if ban := card.ban:
+        embed.description = f"⛔ Banned from the queue {ban.term}. {plain(ban.reason)}".strip()
     if game.has_roles:
         roles = profile.roles_in(game)
         title = "Position" if game.everyone_plays else "Roles, favourite first"
@@ -47,17 +49,16 @@ def _role_label(game: Game, role: str) -> str:
     return plain(f"{emoji} {role}".strip())
 
 
-def _status(card: Card) -> list[str]:
+def account_line(card: Card) -> str:
+    """For the message's own text: in an embed, a mention can show as a number."""
     player = card.player
     if not player.id:
-        lines = ["You have no profile yet. If a host has put you on the roster, claim that one."]
-    elif player.claim_pending:
-        lines = [f"Claimed by <@{player.discord_id}>. A host has still to confirm it."]
-    else:
-        lines = [f"Linked to <@{player.discord_id}>" if player.discord_id else "Not linked to a member."]
-    if ban := card.ban:
-        lines.append(f"⛔ Banned from the queue {ban.term}. {plain(ban.reason)}".strip())
-    return lines
+        return "You have no profile yet. If a host has put you on the roster, claim that one."
+    if player.claim_pending:
+        return f"Claimed by <@{player.discord_id}>. A host has still to confirm it."
+    if card.own:
+        return ""
+    return f"Linked to <@{player.discord_id}>." if player.discord_id else "Not linked to a member."
 
 
 def _rank_lines(card: Card) -> list[str]:

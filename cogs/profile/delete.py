@@ -21,7 +21,7 @@ async def delete_command(ctx: Context) -> None:
     if plan.released:
         lines.append(f"Your claim to {plan.released} is withdrawn. That profile stays, as it is unconfirmed.")
     if plan.had_fixed_rank:
-        lines.append("A host had fixed your rank, so this is noted in the hosts' log.")
+        lines.append("A host had fixed your rank, so the hosts' log channel, if any, is told of this.")
     await ctx.confirm(
         "\n".join([*lines, *ban_kept(plan)]),
         erase().button("Erase", ButtonStyle.danger),

@@ -10,7 +10,7 @@ from bot.roster.edits import Edit
 from bot.roster.profiles import Card
 from cogs.profile import fields
 from cogs.profile.access import read, read_to_edit, save
-from cogs.profile.card import card_embed
+from cogs.profile.card import account_line, card_embed
 from cogs.profile.claim import ask_name
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action, choice
@@ -58,9 +58,8 @@ async def _display(ctx: Context, screen: Screen) -> None:
 
 
 def _notices(card: Card, lead: str) -> str | None:
-    return (
-        fit([*filter(None, [plain(lead)]), *(f"⚠️ {plain(notice)}" for notice in card.notices)], 2000) or None
-    )
+    lines = [plain(lead), account_line(card), *(f"⚠️ {plain(notice)}" for notice in card.notices)]
+    return fit([line for line in lines if line], 2000) or None
 
 
 @action("profile.show", Access.EVERYONE)

@@ -28,11 +28,11 @@ _ANY_ROLE = 0
 _ROLES_SHOWN = 3
 _MARKS = {
     "🔗": "linked",
-    "❓": "claim to confirm",
+    "❓": "claimed",
     "⛔": "banned",
-    "🔄": "not synced",
+    "🔄": "unsynced",
     "📝": "notes",
-    FIXED: "fixed rank",
+    FIXED: "fixed",
 }
 
 
@@ -67,7 +67,7 @@ async def turn_to(ctx: Context, game_id: str, role_number: int, page: int, searc
     )
     used = {mark for listed in found.players for mark in _marks(game, listed)}
     embed.set_footer(
-        text="  ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used) or None
+        text="  ".join(f"{mark}\xa0{meaning}" for mark, meaning in _MARKS.items() if mark in used) or None
     )
     rows: list[list[Item]] = []
     if found.players:

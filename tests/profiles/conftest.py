@@ -1,10 +1,10 @@
 import pytest
 
 from bot.db.tables.roster import PlayerRow
-from bot.roster.lookup import by_name, on_roster
 from bot.db.tables.sheets import SheetLinkRow, SheetRecordRow
-from bot.sheets.fields import Fields
+from bot.roster.lookup import by_name, on_roster
 from bot.roster.player import RosterPlayer
+from bot.sheets.fields import Fields
 from tests.support.server import private, text
 
 
@@ -68,7 +68,11 @@ class Roster:
             fields = Fields(await tx.game())
             rows = {row.id: fields.of(RosterPlayer.from_row(row), {}) for row in await tx.all(on_roster(tx))}
             columns = list(next(iter(rows.values())))
-            tx.add(SheetLinkRow(spreadsheet_id="s", title="", game_id=fields.game.id, columns=columns, first_sync=False))
+            tx.add(
+                SheetLinkRow(
+                    spreadsheet_id="s", title="", game_id=fields.game.id, columns=columns, first_sync=False
+                )
+            )
             for player_id, cells in rows.items():
                 tx.add(SheetRecordRow(player_id=player_id, token=f"t{player_id}", cells=cells))
 

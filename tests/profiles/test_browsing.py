@@ -55,4 +55,4 @@ async def test_players_changed_since_the_last_sync_are_marked(server, roster):
     await roster.pretend_synced()
     await server.run("roster edit", player="P1", roles="Tank")
     lines = (await roster.say("roster list")).splitlines()
-    assert [line for line in lines if "🔄" in line] == ["**P1#1001** 🔄", "🔄 not synced"]
+    assert [line for line in lines if "🔄" in line] == ["**P1#1001** 🔄", "🔄\xa0unsynced"]

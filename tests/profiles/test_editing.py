@@ -1,7 +1,5 @@
 """Players and hosts edit profiles."""
 
-import pytest
-
 from tests.support.server import labels, private, text
 
 
@@ -77,9 +75,9 @@ async def test_an_unknown_hero_is_kept_with_the_nearest_name(server, roster):
     assert (await roster.profile("Wren")).heroes == ("Ana", "Reinhardt")
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
+async def test_bad_input_is_named_and_changes_nothing(server, roster):
+    wren = server.member("Wren")
+    for options, cause in [
         ({"roles": "Tank", "rank": "Wood 3"}, '"Wood 3" is not a rank'),
         ({"roles": "Jungler"}, "is not a role"),
         ({"rank_for": "Chess", "rank": "1500"}, 'no rank "Chess"'),
@@ -88,10 +86,8 @@ async def test_an_unknown_hero_is_kept_with_the_nearest_name(server, roster):
         ({"game": "football", "roles": "GK, Defender"}, "one position"),
         ({"game": "football", "add_heroes": "Ana"}, "has no heroes"),
         ({"game": "nuclear_dawn", "roles": "Tank"}, "has no roles"),
-    ],
-)
-async def test_bad_input_is_named_and_changes_nothing(server, roster, options, cause):
-    assert cause in await roster.say("profile edit", by=server.member("Wren"), **options)
+    ]:
+        assert cause in await roster.say("profile edit", by=wren, **options)
     assert await roster.names() == set()
 
 

@@ -39,7 +39,7 @@ async def test_erasing_leaves_no_trace_and_changes_nobody_elses_standing(server,
         await server.run("balance")
         assert "still open" in await roster.say("profile delete", by=member)
         await server.run("win", by=member, team=1)
-    await server.run("match correct", by=member, number=1, team=2)
+    await server.run("match correct", by=member, match=1, team=2)
     await roster.pretend_synced()
     await server.run("roster import", file=("roster.csv", b"battletag,notes\nQuillon#7777,a secret"))
     player = await roster.stored("Quillon#7777")

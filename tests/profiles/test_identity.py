@@ -116,3 +116,12 @@ async def test_another_guild_sees_and_changes_nothing(server, roster):
     for command in ("roster edit", "roster remove", "roster ban", "profile view"):
         assert "isn't on the roster" in text(await other.run(command, player="P0#1000"))
     assert "Nobody is here" in text(await other.run("roster list"))
+
+
+async def test_a_draft_carries_on_when_players_are_removed_or_banned(server, roster):
+    await server.open_night(12)
+    await server.run("draft")
+    await server.run("roster remove", player="P4")
+    await server.run("roster ban", player="P5")
+    await server.press("Fill remaining")
+    assert [len(team) for team in server.teams()] == [5, 5]
