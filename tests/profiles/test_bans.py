@@ -44,6 +44,7 @@ async def test_a_member_off_the_roster_can_be_banned_and_let_back(server, roster
     assert "in the queue" in await signs_up(server, wren)
 
 
+@pytest.mark.storage
 async def test_a_ban_outlives_the_profile_and_the_reply_says_so(server, roster):
     await server.import_roster(roster_csv(1))
     await server.run("lobby open")

@@ -1,5 +1,7 @@
 """/roster list."""
 
+import pytest
+
 from tests.support.server import roster_csv, text
 
 HEROES = """battletag,roles_willing,hero_pool,dps_one_trick
@@ -14,6 +16,7 @@ def listed(server):
     return [option.label for option in server.select("Open a player")[1].options]
 
 
+@pytest.mark.storage
 async def test_search_by_name_or_hero_and_filter_by_role(server, roster):
     await server.import_roster(HEROES)
     searches = {

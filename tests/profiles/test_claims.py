@@ -12,6 +12,7 @@ async def claimant(server, name, tag):
     return member
 
 
+@pytest.mark.storage
 async def test_a_claimant_queues_at_once_and_edits_once_confirmed(server, roster):
     await server.import_roster(roster_csv(3))
     await server.run("lobby open")
@@ -72,6 +73,7 @@ async def test_a_rejected_claim_leaves_the_row_as_it_was(server, roster):
     assert "can join" in await roster.say("profile claim", by=server.member("Owner"), name="P0")
 
 
+@pytest.mark.storage
 async def test_a_member_with_a_row_keeps_it_until_the_claim_merges_them(server, roster):
     await server.open_night(9)
     wren = await server.sign_up("Wren")

@@ -22,6 +22,7 @@ def tag(name):
     return f"{name}#{1000 + int(name[1:])}"
 
 
+@pytest.mark.storage
 async def test_a_removed_player_stays_in_past_matches_and_can_come_back(server, roster):
     await server.open_night()
     (name, *_), _ = await roster.play()
