@@ -81,5 +81,5 @@ async def _import(app: "App", options: argparse.Namespace) -> str:
     players, matches = counted(done.players, "player"), counted(done.matches, "match", "matches")
     news = f"Imported guild {done.guild_id}: {players}, {matches}."
     if done.renumbered:
-        news += " Its ids were in use here, so its lobbies were closed and any sheet must be connected again."
+        news += " Its ids were in use here, so its lobbies were closed."
     return news

@@ -73,4 +73,10 @@ def _database(settings: Settings) -> str:
 
 
 def _google_key(settings: Settings) -> str:
-    return "not set, so /sync is off"
+    from bot.sheets.google.account import account_address
+
+    return (
+        f"share sheets with {account_address(settings)}"
+        if settings.google_key_file
+        else "not set, so /sync is off"
+    )

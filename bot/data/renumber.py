@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from bot.data.rows import Rows, tables
 from bot.matches.state import OPEN, Status
 
-# These hold ids outside any foreign key, so they can't follow. Their lobbies are closed instead.
-_LEFT_BEHIND = ("timers", "entries", "wishes", "sheet_links", "sheet_rows")
+# Timers and posted buttons hold ids outside any foreign key, so open lobbies can't follow.
+_LEFT_BEHIND = ("timers", "entries", "wishes")
 
 
 def renumber(data: dict[str, Rows], highest: Mapping[str, int]) -> dict[str, Rows]:

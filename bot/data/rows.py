@@ -10,8 +10,9 @@ from bot.db.tables import all_tables
 
 Rows = list[dict[str, Any]]
 _BATCH = 5000
-# A cache that the log rebuilds, and previews that nobody has applied.
-_NOT_DATA = ("checkpoints", "reviews")
+# A cache that the log rebuilds, previews that nobody has applied, and the link to a sheet: that is a
+# proof of control, which a file must not be able to claim.
+_NOT_DATA = ("checkpoints", "reviews", "sheet_links", "sheet_records")
 
 
 def tables() -> list[Table]:

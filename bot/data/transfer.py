@@ -29,6 +29,8 @@ from bot.db.database import Database
 from bot.db.migrate import latest_revisions, migrate, require_known
 from bot.db.tables.guilds import GuildRow
 from bot.errors import UserError
+from bot.guilds.config import GuildConfig
+from bot.guilds.games import games_of
 from bot.guilds.scope import Guild
 
 FORMAT = "pugbot-guild"
@@ -71,6 +73,7 @@ async def import_guild(database: Database, content: bytes, *, replace: bool) -> 
     export = _parse(content)
     try:
         data = await _upgraded(export)
+        games_of(GuildConfig.model_validate(data["guilds"][0]["config"]))
         async with database.write() as session:
             await lock_everything(session)
             if await session.get(GuildRow, export.guild_id) and not replace:
@@ -83,7 +86,7 @@ async def import_guild(database: Database, content: bytes, *, replace: bool) -> 
             for table in tables():
                 await write_rows(session, table, data[table.name])
             await continue_ids(session)
-    except (exc.StatementError, KeyError, TypeError, ValueError) as error:
+    except (exc.StatementError, LookupError, TypeError, ValueError) as error:
         raise UserError(
             f"Nothing was imported, as the rows don't fit: {getattr(error, 'orig', error)}."
         ) from error

@@ -27,7 +27,7 @@ _REFUSALS = {
 
 
 class Context:
-    def __init__(self, interaction: "discord.Interaction[PugBot]", *, public: bool = False) -> None:
+    def __init__(self, interaction: "discord.Interaction[PugBot]") -> None:
         assert interaction.guild_id and interaction.channel_id, "commands are registered for guilds only"
         self.interaction = interaction
         self.bot = interaction.client
@@ -35,7 +35,6 @@ class Context:
         self.channel_id = interaction.channel_id
         self.actor = Actor(interaction.user.id, interaction.user.display_name)
         self._data = cast(dict[str, Any], interaction.data or {})
-        self._public = public
         self._thinking = False
         self._responding = asyncio.Lock()
         self._config: GuildConfig | None = None
@@ -90,27 +89,19 @@ class Context:
         async with self._responding:
             if not self.interaction.response.is_done():
                 self._thinking = self.interaction.message is None
-                await self.interaction.response.defer(ephemeral=not self._public, thinking=self._thinking)
+                await self.interaction.response.defer(ephemeral=True, thinking=self._thinking)
 
     async def reply(self, message: str | Screen) -> None:
-        """Answer in a new message, which is private unless the command is public. A str is plain text."""
+        """Answer in a new, private message. A str is plain text."""
         screen = _screen(message)
         async with self._responding:
             if self._thinking:
                 await self.interaction.edit_original_response(**screen.for_edit())
                 self._thinking = False
             elif self.interaction.response.is_done():
-                await self.interaction.followup.send(**screen.for_send(), ephemeral=not self._public)
+                await self.interaction.followup.send(**screen.for_send(), ephemeral=True)
             else:
-                await self.interaction.response.send_message(**screen.for_send(), ephemeral=not self._public)
-
-    async def refuse(self, message: str | Screen) -> None:
-        """Reply in private, even to a public command."""
-        if self._public and self._thinking:
-            await self.interaction.delete_original_response()
-            self._thinking = False
-        self._public = False
-        await self.reply(message)
+                await self.interaction.response.send_message(**screen.for_send(), ephemeral=True)
 
     async def update(self, message: str | Screen) -> None:
         """Replace the message that was clicked or, for a command, reply."""

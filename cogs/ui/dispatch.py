@@ -56,7 +56,7 @@ class Dispatcher:
     async def run(
         self, handler: Handler, interaction: "discord.Interaction[PugBot]", /, *args: Any, **options: Any
     ) -> None:
-        ctx = Context(interaction, public=handler.public)
+        ctx = Context(interaction)
         where = f"guild {ctx.guild.id}, {handler.name}"
         with ctx.bot.panels.holding(ctx.guild.id), _in_time(ctx) if handler.opens_form else nullcontext():
             try:
@@ -106,7 +106,7 @@ class Dispatcher:
             self.remember_form(ctx, form.filled(ctx.answers))
             retry = [reopen_form().button("Try again", discord.ButtonStyle.primary)]
         try:
-            await ctx.refuse(Screen(clip(plain(text), 2000), rows=[retry]))
+            await ctx.reply(Screen(clip(plain(text), 2000), rows=[retry]))
         except discord.HTTPException as error:
             log.warning("%s: couldn't reply, Discord answered %s", where, error.status)
 

@@ -67,7 +67,6 @@ class Handler:
     limit: Limit | None = None
     # A form must be the first response, so the handler acknowledges the interaction itself.
     opens_form: bool = False
-    public: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,7 +156,6 @@ def command(
     *,
     limit: Limit | None = None,
     opens_form: bool = False,
-    public: bool = False,
     **options: Option | str,
 ) -> Callable[[Callback[...]], Command]:
     """Declare a slash command such as "lobby open". Each parameter needs a keyword that describes it."""
@@ -171,7 +169,6 @@ def command(
         callback=callback,
         limit=limit,
         opens_form=opens_form,
-        public=public,
         options=described,
     )
 

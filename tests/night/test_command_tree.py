@@ -16,6 +16,13 @@ OPEN_COMMANDS = {
 OPEN_ACTIONS = {
     *("dismiss", "form.retry", "lobby.ready", "match.names", "match.vote", "match.why"),
     *("queue.join", "queue.signup", "queue.leave", "queue.afk", "queue.volunteer"),
+    *("stats.board", "stats.csv", "stats.history", "stats.matches", "stats.share"),
+    # These act on the member's own row, or check further against the match: see their features' tests.
+    *("profile.claim", "profile.claim.save", "profile.delete", "profile.show", "profile.game"),
+    *("profile.roles", "profile.roles.save", "profile.ranks", "profile.ranks.save"),
+    *("profile.heroes", "profile.heroes.pick", "profile.pool", "profile.pool.save"),
+    *("draft.pick", "draft.choose", "draft.more", "draft.volunteer"),
+    *("draft.roles", "draft.roles.who", "draft.roles.set", "live.take"),
 }
 
 

@@ -9,10 +9,12 @@ from bot.settings import Settings
 def test_doctor_names_each_problem(monkeypatch, tmp_path, capsys):
     (tmp_path / "default.db").write_text("not a database, but long enough to look like one")
     monkeypatch.setenv("PUGBOT_DISCORD_TOKEN", "client-secret")
+    monkeypatch.setenv("PUGBOT_GOOGLE_KEY_FILE", str(tmp_path / "missing.json"))
     assert main(["doctor"]) == 1
     said = capsys.readouterr().out
     assert "PROBLEM  Discord token" in said
     assert "PROBLEM  Database" in said
+    assert "PROBLEM  Google key" in said
     assert "client-secret" not in said
 
 
