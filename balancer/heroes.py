@@ -6,10 +6,13 @@ from functools import lru_cache
 from balancer.game import Game
 from balancer.text import squash
 
+# A large roster names the same few heroes thousands of times.
+_term = lru_cache(maxsize=1024)(squash)
+
 
 def find_hero(game: Game, text: str) -> str | None:
     """The game's own spelling of a hero, whether or not this game of the family allows them."""
-    return _spellings(game).get(squash(text))
+    return _spellings(game).get(_term(text[:100]))
 
 
 def nearest_hero(game: Game, text: str) -> str | None:

@@ -11,7 +11,8 @@ from balancer.numbers import read_number, write_number
 from balancer.text import listing, squash
 
 _UNIT = re.compile(r"(?<![a-z])(sr|mmr|elo|rank|rating|level|lvl|points|pts)(?![a-z])[.:]?|[~≈]")
-_REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)$")
+# An aside such as "(peak Gold 1)", but not a division in brackets.
+_REMARK = re.compile(r"(?<=\S)\s*\((?!(div\w*\W*)?(\d|[iv]+)\))[^()]*\)$")
 _DIVISION = re.compile(r"(?:div|division|tier)?(\d{1,4}|[ivx]{1,4})")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
@@ -76,12 +77,13 @@ class Scale(Section):
         ]
 
     def parse(self, text: str) -> float:
-        typed = _REMARK.sub("", unicodedata.normalize("NFKC", text[:100]).strip().casefold())
+        shown = " ".join(text[:100].split())
+        typed = _REMARK.sub("", unicodedata.normalize("NFKC", shown).casefold())
         bare = _UNIT.sub("", typed).strip().removesuffix(f"/{self.maximum:g}")
         number = read_number(bare, self.maximum)
         if number is not None:
             if not self.minimum <= number <= self.maximum:
-                raise BalancerError(f"{text.strip()[:40]} is outside {self.minimum:g} to {self.maximum:g}")
+                raise BalancerError(f"{shown[:40]} is outside {self.minimum:g} to {self.maximum:g}")
             return number
         for term in (squash(typed), squash(bare)):
             for tier in self.tiers:
@@ -90,10 +92,10 @@ class Scale(Section):
                 if not 1 <= division <= tier.divisions:
                     raise BalancerError(f"{tier.name} has divisions 1 to {tier.divisions}, not {division}")
                 return tier.value(division)
-        raise BalancerError(f'"{text.strip()[:40]}" is not a rank; use {self.hint()}')
+        raise BalancerError(f'"{shown[:40]}" is not a rank; use {self.hint()}')
 
     def names_a_tier(self, text: str) -> bool:
-        term = squash(_REMARK.sub("", text[:100].strip()))
+        term = squash(_REMARK.sub("", text[:100].strip().casefold()))
         return any(tier.division_in(term) is not None for tier in self.tiers)
 
     def tier_of(self, value: float) -> tuple[Tier, int] | None:

@@ -49,7 +49,7 @@ async def import_command(ctx: Context, file: discord.Attachment, game: str | Non
 
 @action("import.answer", Access.HOST, limit=SEARCHES)
 async def answer(ctx: Context, review_id: int, question: str) -> None:
-    await ctx.update(_screen(await importing.answer(ctx.guild, review_id, question, "".join(ctx.values))))
+    await ctx.update(_screen(await importing.reopen(ctx.guild, review_id, {question: "".join(ctx.values)})))
 
 
 @action("import.apply", Access.HOST)
@@ -103,7 +103,7 @@ async def expire(_bot: "PugBot", guild: Guild, timer: Timer) -> None:
 
 def _screen(preview: Preview) -> Screen:
     review_id, questions = preview.review_id, preview.reading.questions
-    blocked = not (preview.is_settled and preview.reading.rows)
+    blocked = not (preview.reading.is_settled and preview.reading.rows)
     # Where there are more questions than rows, answered ones make room.
     shown = sorted(questions, key=lambda question: not question.required)[:_MAX_SELECTS]
     buttons = [apply(review_id).button("Apply", discord.ButtonStyle.success, disabled=blocked)]

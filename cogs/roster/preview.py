@@ -39,7 +39,7 @@ def _next_step(preview: Preview) -> str:
             f"This looks like a {preview.game.name} roster, not {preview.instead_of.name}, so it is read as "
             "one. If that's wrong, import it again with the game option."
         )
-    if not preview.is_settled:
+    if not preview.reading.is_settled:
         lines.append("Some columns could mean more than one thing. Choose below, then Apply.")
     elif not preview.reading.rows:
         lines.append("No row can be imported. Mend the file and import it again.")

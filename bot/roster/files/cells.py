@@ -10,7 +10,7 @@ from balancer.numbers import read_number
 from balancer.ranks import Scale
 from balancer.text import listing, squash
 from bot.errors import UserError
-from bot.roster.player import clean_name
+from bot.roster.player import clean_name, short_name
 
 MAX_NOTES = 1000
 MAX_HEROES = 100
@@ -20,7 +20,20 @@ MAX_WINS = 1_000_000
 _NOTHING = {"", "na", "none", "null", "nil", "nan", "no", "x", "tbd", "unknown", "idk"}
 _UNRANKED = {"unranked", "unrated", "unplaced", "notranked", "notplaced", "norank", "ur"}
 _EVERY_ROLE = {"flex", "fullflex", "all", "allroles", "any", "anyrole", "anything", "anywhere", "fill"}
-_FILLER = {"and", "or", "then", "only", "main", "mains", "mainly", "mostly", "also", "player", "role"}
+_FILLER = {
+    "and",
+    "or",
+    "then",
+    "only",
+    "main",
+    "mains",
+    "mainly",
+    "mostly",
+    "also",
+    "player",
+    "role",
+    "roles",
+}
 _YES, _NO = {"true", "1", "10", "yes", "y", "x"}, {"false", "0", "00", "no", "n"}
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)", re.IGNORECASE)
 _TAG_DIGITS = re.compile(r"[#＃]\s*\d+$")
@@ -50,6 +63,11 @@ def name(text: str) -> str:
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise UserError(f"{text} is a spreadsheet error, not a name")
     return clean_name(_TAG_DIGITS.sub(lambda digits: unicodedata.normalize("NFKC", digits[0]), text))
+
+
+def name_warnings(given: str) -> Iterator[str]:
+    if "#" in given[1:] and (short_name(given) == given or given.count("#") > 1):
+        yield f"{quoted(given)} is kept as typed, though a tag has one # and ends in its digits"
 
 
 def notes(text: str) -> str:
@@ -93,6 +111,9 @@ def roles(game: Game, text: str) -> list[str] | None:
         return None
     found: list[str] = []
     spoken = _REMARK.sub(" ", text[:400])
+    # "DPS (hitscan)" says no more than "DPS", but "Flex (tank or support)" says less than "Flex".
+    if squash(spoken) in _EVERY_ROLE and any(game.find_role(w) for w in _words(text[:400]) if len(w) > 1):
+        spoken = text[:400].replace("(", " ").replace(")", " ")
     for role in game.roles:
         if role.emoji:
             spoken = spoken.replace(role.emoji.rstrip("\ufe0f"), f",{role.name},")
@@ -108,7 +129,7 @@ def roles(game: Game, text: str) -> list[str] | None:
 
 def heroes(game: Game, text: str) -> list[str] | None:
     """Heroes in the game's own spelling. An unknown one is kept as typed, as it may be new."""
-    items = [] if is_blank(text) else [item for item in _SEPARATOR.split(text) if squash(item)]
+    items = [] if is_blank(text) else [item for item in _SEPARATOR.split(text) if any(map(str.isalnum, item))]
     if len(items) > MAX_HEROES:
         raise UserError(f"a list can have at most {MAX_HEROES} heroes, and this has {len(items):,}")
     return list(dict.fromkeys(hero for item in items for hero in _heroes_in(game, item))) or None
@@ -170,7 +191,7 @@ def _heroes_in(game: Game, item: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for part in re.split(r"[\s&+_-]+", text) if (word := squash(part))]
+    return [word for part in re.split(r"[\s&+_/,-]+", text) if (word := squash(part))]
 
 
 def _phrases(words: list[str], find: Callable[[str], str | None]) -> list[str] | None:

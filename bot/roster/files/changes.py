@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from balancer.game import Game
 from balancer.text import counted
 from bot.roster.files import extras
-from bot.roster.files.columns import NAME, PREFERENCE, ROLES, Values, columns_for, values_of
-from bot.roster.files.reader import Reading, updated
+from bot.roster.files.columns import HEROES, NAME, NOTES, PREFERENCE, ROLES, Values, columns_for, values_of
+from bot.roster.files.reader import updated
 from bot.roster.files.rows import Issue, Row
 from bot.roster.player import RosterPlayer, short_name
+
+_MAX_DESCRIBED = 500
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Changes:
 
 def compare(
     game: Game,
-    reading: Reading,
+    rows: Sequence[Row],
+    rejected: Sequence[str],
     roster: Sequence[RosterPlayer],
     own_marks: Collection[tuple[int, int]],
     *,
@@ -45,13 +48,13 @@ def compare(
 ) -> Changes:
     stored = {player.name.casefold(): player for player in roster}
     # A player whose row was rejected is still in the file.
-    named = {name.casefold() for name in (*(row.values[NAME] for row in reading.rows), *reading.rejected)}
+    named = {name.casefold() for name in (*(row.values[NAME] for row in rows), *rejected)}
     absent = [p for key, p in stored.items() if key not in named and p.profiles.keys() <= {game.family}]
     leaving = {player.id for player in absent} if replacing else set()
     linked = {p.discord_id: p.name for p in roster if p.discord_id and p.id not in leaving}
     tagged = {short_name(p.name).casefold(): p.name for p in roster if p.id not in leaving}
     new, changed, warnings = [], [], []
-    for row in reading.rows:
+    for row in rows:
         name = row.values[NAME]
         before = stored.get(name.casefold()) or RosterPlayer(name=name)
         logged = row.values.get(extras.LOGGED_WINS) or {}
@@ -67,10 +70,8 @@ def compare(
             if twin := tagged.get(name.casefold()):
                 cause = f"added as a new player; if this is {twin}, join them with /roster merge"
                 warnings.append(Issue(row.number, game.handle, cause, name))
-    unchanged = len(reading.rows) - len(new) - len(changed)
-    return Changes(
-        tuple(new), tuple(changed), unchanged, len(reading.rejected), tuple(absent), tuple(warnings)
-    )
+    unchanged = len(rows) - len(new) - len(changed)
+    return Changes(tuple(new), tuple(changed), unchanged, len(rejected), tuple(absent), tuple(warnings))
 
 
 def _link(player: RosterPlayer, row: Row, linked: dict[int, str]) -> tuple[RosterPlayer, str | None]:
@@ -87,9 +88,9 @@ def _link(player: RosterPlayer, row: Row, linked: dict[int, str]) -> tuple[Roste
 
 
 def describe(game: Game, changed: Sequence[Change]) -> Iterator[str]:
-    """A line for each changed player, with each value as it is and as it would be."""
+    """A line for each changed player, the first ones with each value as it is and would be."""
     columns = [column for column in extras.export_columns(game) if column.key != extras.LOGGED_WINS]
-    for change in changed:
+    for change in changed[:_MAX_DESCRIBED]:
         old, new = _cells(game, change.before), _cells(game, change.after)
         parts = [
             f"{c.label}{' baseline' if c.wins_of else ''} "
@@ -98,6 +99,7 @@ def describe(game: Game, changed: Sequence[Change]) -> Iterator[str]:
             if old[c.key] != new[c.key] and not (c.key == ROLES and old[PREFERENCE] != new[PREFERENCE])
         ]
         yield f"{change.after.name}: {'; '.join(parts)}"
+    yield from (change.after.name for change in changed[_MAX_DESCRIBED:])
 
 
 def effects(game: Game, changes: Changes, logged_wins: Mapping[int, Mapping[str, int]]) -> Iterator[str]:
@@ -115,12 +117,14 @@ def effects(game: Game, changes: Changes, logged_wins: Mapping[int, Mapping[str,
             f"The file's wins become the baseline of {counted(count, 'player')}. "
             f"Wins in this server's matches count on top.{next(totals, '')}"
         )
-    emptied = 0
-    for change in changes.changed:
-        new = _cells(game, change.after)
-        emptied += sum(bool(old) and new[key] is None for key, old in _cells(game, change.before).items())
-    if emptied:
+    if emptied := sum(len(_filled(game, c.before) - _filled(game, c.after)) for c in changes.changed):
         yield f"Empty cells clear {counted(emptied, 'stored value')}. Delete a column to leave it alone."
+
+
+def _filled(game: Game, player: RosterPlayer) -> set[str]:
+    profile = player.profile(game)
+    others = {HEROES: profile.heroes, NOTES: player.notes}
+    return {*profile.ranks, *profile.one_tricks, *(key for key, value in others.items() if value)}
 
 
 def _cells(game: Game, player: RosterPlayer) -> Values:

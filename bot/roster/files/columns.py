@@ -51,7 +51,7 @@ class Column:
 def columns_for(game: Game) -> list[Column]:
     """The game's columns in the order of a CSV file. For Overwatch, the desktop app's 19."""
     return [
-        Column(NAME, game.handle, cells.name, header=_snake(game.handle)),
+        Column(NAME, game.handle, cells.name, doubts=cells.name_warnings, header=_snake(game.handle)),
         *(_rank_column(game, rank) for rank in game.ranks if rank.role),
         *_role_columns(game),
         *_hero_columns(game),
@@ -72,8 +72,9 @@ def values_of(game: Game, player: RosterPlayer, logged_wins: Mapping[str, int]) 
     values: Values = {NAME: player.name, MODIFIER: profile.modifier, NOTES: player.notes or None}
     values |= {rank.key: profile.ranks.get(rank.key) for rank in game.ranks}
     if game.has_roles:
-        values[ROLES] = [role for role in game.role_names if role in profile.roles] or None
-        values[PREFERENCE] = list(profile.roles_in(game)) or None
+        willing = [role for role in game.role_names if role in profile.roles]
+        values[ROLES] = willing or None
+        values[PREFERENCE] = [role for role in profile.roles if role in willing] or None
     if game.heroes:
         values[HEROES] = list(profile.heroes) or None
         values |= {one_trick_key(role): profile.one_tricks.get(role) for role in game.heroes}
@@ -113,12 +114,16 @@ def with_values(
 
 def _roles(game: Game, profile: Profile, values: Values) -> tuple[str, ...]:
     """The willing roles, favourite first. Those without a preference follow in the order given."""
-    willing = values.get(ROLES, profile.roles_in(game) if game.has_roles else ()) or ()
-    preferred = values.get(PREFERENCE, profile.roles) or ()
-    roles = tuple(role for role in dict.fromkeys([*preferred, *willing]) if role in willing)
+    if not game.has_roles or (ROLES not in values and PREFERENCE not in values):
+        return profile.roles
+    known = game.role_names
+    own = [role for role in profile.roles if role in known]
+    willing = values.get(ROLES, own) or ()
+    roles = [
+        role for role in dict.fromkeys([*(values.get(PREFERENCE, own) or ()), *willing]) if role in willing
+    ]
     # Roles of the family's other games aren't in this game's columns.
-    others = tuple(role for role in profile.roles if not game.has_roles or role not in game.role_names)
-    return profile.roles if others and roles == profile.roles_in(game) else roles + others
+    return profile.roles if roles == own else (*roles, *(role for role in profile.roles if role not in known))
 
 
 def _rank_column(game: Game, rank: RankField) -> Column:

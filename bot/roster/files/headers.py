@@ -28,11 +28,13 @@ _SIMPLE = {
     MODIFIER: _terms("modifier adjustment handicap"),
     NOTES: _terms("note notes comment comments remarks anythingelse"),
 }
-# These make a column about something else: another account, another person, another time.
-_ELSE = _terms(
-    "smurf smurfs alt alts alternate another peak highest previous last old friend friends duo partner "
-    "teammate teammates team captain avoid not dont wont never least discord twitch email hours playtime "
-    "losses rate screenshot"
+# These make a column about something other than the player as they are now.
+_SOMEONE_ELSE = _terms(
+    "smurf smurfs alt alts alternate another friend friends duo partner teammate teammates team captain"
+)
+_ELSE = _SOMEONE_ELSE | _terms(
+    "peak highest previous last old avoid not dont wont never least discord twitch email hours playtime "
+    "losses winrate screenshot"
 )
 _ASIDE = re.compile(r"\((?:[^()\s]+\s+){2}[^()]*\)|(?<=\?)[^\[(]+")
 
@@ -55,6 +57,10 @@ class Meaning:
 def words_of(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).replace("'", "").replace("’", "")
     return [word for part in re.split(r"[\W_]+", spaced) if (word := squash(part))]
+
+
+def is_about_someone_else(header: str) -> bool:
+    return not _SOMEONE_ELSE.isdisjoint(words_of(header[:300]))
 
 
 def exact_names(columns: list[Column]) -> dict[str, Column]:

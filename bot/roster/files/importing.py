@@ -2,7 +2,9 @@
 
 import asyncio
 import base64
+import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +20,8 @@ from bot.matches.log import logged_wins
 from bot.roster.files import extras, stored
 from bot.roster.files.changes import Changes, compare, describe, effects
 from bot.roster.files.reader import Reading, likely_game, read_file
+from bot.roster.files.rows import Row
+from bot.roster.files.table import Answers
 from bot.roster.membership import remove_players
 from bot.roster.player import RosterPlayer
 
@@ -38,22 +42,18 @@ class Preview:
     differences: tuple[str, ...]
     notes: tuple[str, ...]
 
-    @property
-    def is_settled(self) -> bool:
-        return not any(question.required for question in self.reading.questions)
-
 
 async def preview(guild: Guild, actor: Actor, data: bytes, game_name: str | None) -> Preview:
     config = await guild.config()
     asked = game = find_game(config, game_name)
     if game_name is None:
         game = await asyncio.to_thread(likely_game, data, asked, games_of(config).values())
-    reading = await asyncio.to_thread(read_file, data, game)
-    payload: dict[str, Any] = {
-        "file": await asyncio.to_thread(lambda: base64.b64encode(zlib.compress(data, 1)).decode()),
+    reading, parsed = await asyncio.to_thread(_read, data, game, {})
+    payload = {
+        "file": await asyncio.to_thread(_pack, data),
         "game": game.id,
         "instead_of": None if game is asked else asked.id,
-        "answers": {},
+        **parsed,
     }
     async with guild.write() as tx:
         review_id = await open_review(tx, IMPORT, actor, payload)
@@ -61,39 +61,42 @@ async def preview(guild: Guild, actor: Actor, data: bytes, game_name: str | None
     return await _preview(guild, review_id, payload, game, reading)
 
 
-async def answer(guild: Guild, review_id: int, question: str, chosen: str) -> Preview:
+async def reopen(guild: Guild, review_id: int, answers: Answers | None = None) -> Preview:
+    """The preview again, against the roster as it is now and with any further answers."""
+    async with guild.read() as tx:
+        payload = (await require_review(tx, IMPORT, review_id)).payload
+        game = await tx.game(payload["game"])
+    data = await asyncio.to_thread(_unpack, payload["file"])
+    reading, parsed = await asyncio.to_thread(_read, data, game, {**payload["answers"], **(answers or {})})
     async with guild.write() as tx:
-        review = await require_review(tx, IMPORT, review_id)
-        review.payload = {**review.payload, "answers": {**review.payload["answers"], question: chosen}}
-    return await reopen(guild, review_id)
-
-
-async def reopen(guild: Guild, review_id: int) -> Preview:
-    """The preview again, against the roster as it is now."""
-    return await _preview(guild, review_id, *await _reread(guild, review_id))
+        (await require_review(tx, IMPORT, review_id)).payload = {**payload, **parsed}
+    return await _preview(guild, review_id, payload, game, reading)
 
 
 async def apply(guild: Guild, review_id: int, *, removing: int | None = None) -> Changes:
     """Merge the file in. To replace the roster, give the number of removals that the host agreed to."""
-    payload, game, reading = await _reread(guild, review_id)
-    if any(question.required for question in reading.questions):
+    async with guild.read() as tx:
+        payload = (await require_review(tx, IMPORT, review_id)).payload
+        game = await tx.game(payload["game"])
+    if not payload["settled"]:
         raise UserError("Answer the preview's questions about the columns first.")
-    if not reading.rows:
+    rows = await asyncio.to_thread(lambda: [Row(*row) for row in json.loads(_unpack(payload["rows"]))])
+    if not rows:
         raise UserError("Every row was rejected, so there is nothing to import. Mend the file and try again.")
 
     def plan(roster: stored.Snapshot, marks: set[tuple[int, int]]) -> tuple[Changes, list[dict[str, Any]]]:
-        changes = compare(game, reading, stored.players_in(roster), marks, replacing=removing is not None)
+        players = stored.players_in(roster)
+        changes = compare(game, rows, payload["rejected"], players, marks, replacing=removing is not None)
         return changes, stored.records_of([*changes.new, *(change.after for change in changes.changed)])
 
     # The slow part comes before the write lock, and is done again under it only if the roster has moved.
     async with guild.read() as tx:
-        seen = await _state(tx, reading)
+        seen = await _state(tx, rows)
     changes, records = await asyncio.to_thread(plan, *seen)
     async with guild.write() as tx:
-        review = await require_review(tx, IMPORT, review_id)
-        if review.payload["answers"] != payload["answers"]:
+        if (await require_review(tx, IMPORT, review_id)).payload["answers"] != payload["answers"]:
             raise UserError("An answer in the preview has just changed. Check it, and press Apply again.")
-        if (now := await _state(tx, reading)) != seen:
+        if (now := await _state(tx, rows)) != seen:
             changes, records = await asyncio.to_thread(plan, *now)
         if removing is not None:
             if len(changes.absent) != removing:
@@ -126,32 +129,41 @@ async def _close(tx: Tx, review_id: int) -> None:
     await timers.cancel(tx, IMPORT, review_id)
 
 
-async def _reread(guild: Guild, review_id: int) -> tuple[dict[str, Any], Game, Reading]:
-    async with guild.read() as tx:
-        payload = (await require_review(tx, IMPORT, review_id)).payload
-        game = await tx.game(payload["game"])
-    reading = await asyncio.to_thread(
-        lambda: read_file(zlib.decompress(base64.b64decode(payload["file"])), game, payload["answers"])
-    )
-    return payload, game, reading
+def _read(data: bytes, game: Game, answers: Answers) -> tuple[Reading, dict[str, Any]]:
+    """The reading, and what Apply needs of it: so Apply stores what was shown, and parses nothing again."""
+    reading = read_file(data, game, answers)
+    return reading, {
+        "answers": answers,
+        "settled": reading.is_settled,
+        "rows": _pack(json.dumps([(row.number, row.values) for row in reading.rows]).encode()),
+        "rejected": reading.rejected,
+    }
 
 
-async def _state(tx: Tx, reading: Reading) -> tuple[stored.Snapshot, set[tuple[int, int]]]:
+def _pack(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data, 1)).decode()
+
+
+def _unpack(text: str) -> bytes:
+    return zlib.decompress(base64.b64decode(text))
+
+
+async def _state(tx: Tx, rows: Sequence[Row]) -> tuple[stored.Snapshot, set[tuple[int, int]]]:
     """All that the outcome of an import depends on."""
-    marks = {(row.values.get(extras.LOGGED_WINS) or {}).get(extras.LOG_MARK, -1) for row in reading.rows}
-    return await stored.snapshot(tx), await stored.own_marks(tx, marks - {-1})
+    marks = {logged.get(extras.LOG_MARK, 0) for row in rows if (logged := row.values.get(extras.LOGGED_WINS))}
+    return await stored.snapshot(tx), await stored.own_marks(tx, marks)
 
 
 async def _preview(
     guild: Guild, review_id: int, payload: dict[str, Any], game: Game, reading: Reading
 ) -> Preview:
     async with guild.read() as tx:
-        roster, marks = await _state(tx, reading)
+        roster, marks = await _state(tx, reading.rows)
         wins = await logged_wins(tx)
         instead_of = await tx.game(payload["instead_of"]) if payload["instead_of"] else None
 
     def build() -> Preview:
-        changes = compare(game, reading, stored.players_in(roster), marks)
+        changes = compare(game, reading.rows, reading.rejected, stored.players_in(roster), marks)
         notes = (*reading.notes, *effects(game, changes, wins))
         return Preview(
             review_id, game, instead_of, reading, changes, tuple(describe(game, changes.changed)), notes

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from string import ascii_uppercase
 
 from balancer.numbers import read_number
@@ -10,7 +11,7 @@ from balancer.text import squash
 from bot.errors import SHOWABLE
 from bot.roster.files import cells
 from bot.roster.files.columns import HEROES, NAME, NOTES, PREFERENCE, ROLES, Column
-from bot.roster.files.headers import Meaning, Strength, Vocabulary, words_of
+from bot.roster.files.headers import Meaning, Strength, Vocabulary, is_about_someone_else, words_of
 from bot.roster.files.table import MAX_COLUMNS, Answers, Line, Question
 
 _IGNORE = "ignore"
@@ -45,6 +46,9 @@ def header_score(line: Line, vocabulary: Vocabulary) -> int:
             # One cell that holds the whole header, split at the wrong mark, must not win.
             strength = meaning.strength if len(cell) < 40 else Strength.WEAK
             best[meaning.keys[0]] = max(best.get(meaning.keys[0], 0), strength)
+    # One vague word, as in "Player list for Friday", makes a title.
+    if sum(best.values()) == Strength.WEAK and sum(len(words_of(cell or "")) for cell in line.cells[:1]) > 2:
+        return 0
     return sum(best.values()) + 2 * len(best) + 2 * (NAME in best)
 
 
@@ -67,6 +71,7 @@ class _Decision:
         self.headers = [cells.tidy(cell or "") for cell in header.cells[:MAX_COLUMNS]]
         self.samples = [self._sample(body, index) for index in range(len(self.headers))]
         self.meanings = {i: m for i, text in enumerate(self.headers) if (m := vocabulary.meaning(text))}
+        self.rows = len(body)
         self.questions: list[Question] = []
 
     def layout(self) -> Layout:
@@ -97,13 +102,9 @@ class _Decision:
     @staticmethod
     def _sample(body: Sequence[Line], index: int) -> list[str]:
         """The column's first distinct values."""
-        found: dict[str, None] = {}
-        for line in body:
-            if index < len(line.cells) and (text := line.cells[index]) and text.strip():
-                found[cells.tidy(text[:200])] = None
-                if len(found) == _SAMPLE:
-                    break
-        return list(found)
+        texts = dict.fromkeys([line.cells[index] for line in body if index < len(line.cells)])
+        filled = (cells.tidy(text[:200]) for text in texts if text and text.strip())
+        return list(islice(filled, _SAMPLE))
 
     def _fit(self, index: int, key: str) -> int:
         """How many of the column's values mean something as this column."""
@@ -197,9 +198,17 @@ class _Decision:
                 i for i in range(len(self.headers)) if i not in chosen and f"column{i}" not in self.answers
             ]
             likely = [i for i in free if self._fit(i, key) > len(self.samples[i]) / 2]
+            if key == NAME:
+                likely = [i for i in likely if self._could_be_names(i)]
             likely.sort(key=lambda i: -sum("#" in text for text in self.samples[i]))
             if likely:
                 chosen |= dict.fromkeys(self._ask_which(key, likely, guess=key == NAME), key)
+
+    def _could_be_names(self, index: int) -> bool:
+        sample = self.samples[index]
+        differ = len(sample) >= 0.6 * min(self.rows, _SAMPLE)
+        worded = all(any(map(str.isalpha, text)) for text in sample[:3])
+        return differ and worded and not is_about_someone_else(self.headers[index])
 
     def _ask_which(self, key: str, indices: list[int], *, guess: bool = True) -> list[int]:
         columns = {

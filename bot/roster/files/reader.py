@@ -38,6 +38,10 @@ class Reading:
     ignored: tuple[str, ...]
     questions: tuple[Question, ...]
 
+    @property
+    def is_settled(self) -> bool:
+        return not any(question.required for question in self.questions)
+
     def remarks(self) -> list[str]:
         """All there is to say about the reading, a line each, for where nobody can be asked."""
         read_as = [f'"{header}" as {label}' for header, label in self.read_as.items()]
@@ -143,7 +147,8 @@ def _locate(tables: list[Table], game: Game, answers: Answers, most: int) -> tup
         body = list(islice(table.lines(), skip, skip + most))
         layout = lay_out(header, body, vocabulary, answers)
         if layout.has(NAME):
-            return table, layout, body
+            above = [f"Row {header.number} is the header; what is above it was skipped."] if skip > 1 else []
+            return replace(table, notes=(*table.notes, *above)), layout, body
     raise UserError(
         f"That file has no {game.handle} column. Its first row should name the columns, "
         "as in the file from /roster template."
@@ -183,5 +188,6 @@ def _notes(game: Game, rows: Sequence[Row]) -> Iterator[str]:
             "No column lists the roles that players will play. Newcomers get those that they prefer or have "
             "a rank in, or else all."
         )
-    if rows and not any(rank.key in row.values for row in rows for rank in game.ranks):
-        yield "No column holds a rank, so newcomers count as the roster's mean."
+    if unranked := [r.values[NAME] for r in rows if all(r.values.get(k.key) is None for k in game.ranks)]:
+        who = "anyone" if len(unranked) == len(rows) else listing(unranked, most=5)
+        yield f"The file gives no rank for {who}. A player without one counts as the roster's mean."

@@ -14,6 +14,7 @@ from bot.roster.files.columns import NAME, NOTES, PREFERENCE, ROLES, Column, Val
 from bot.roster.files.layout import Layout
 from bot.roster.files.table import Line
 
+_NOT_NAMES = {"n/a", "-", "?", "tbd"}
 _SUMS = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
 # Each takes a search through the heroes, so a file of nonsense gets no more than this.
 _MAX_DOUBTS = 300
@@ -56,6 +57,7 @@ class RowReader:
         self._readers: dict[int, Callable[[str], tuple[Any, list[str], str | None]]] = {
             index: cache(partial(self._read_cell, column)) for index, column in layout.columns.items()
         }
+        self._ticks = {role: key for role in game.role_names if layout.has(key := extras.plays_key(role))}
         self._choices = [i for i, c in layout.columns.items() if c.key == PREFERENCE and i in layout.inferred]
 
     def read(self, lines: Sequence[Line]) -> None:
@@ -85,7 +87,7 @@ class RowReader:
             return None, [], str(error)
         doubts = column.warnings(value) if self._doubts_left > 0 else []
         if doubts and (left := self._doubts_left - len(doubts)) <= 0:
-            doubts.append("there are too many unknown heroes to name the rest, which are kept too")
+            doubts.append("there are too many warnings like this to list the rest")
         self._doubts_left = left if doubts else self._doubts_left
         return value, doubts, None
 
@@ -95,10 +97,15 @@ class RowReader:
         for index, column in self.layout.columns.items():
             if index < len(line.cells) and (text := line.cells[index]) is not None:
                 value, doubts, cause = self._readers[index](text)
-                values[column.key] = _joined(column.key, values.get(column.key), value)
-                doubtful += [(self.layout.title(index), doubt) for doubt in doubts]
+                key = column.key
+                values[key] = _joined(key, values[key], value) if key in values else value
+                if doubts:
+                    doubtful += [(self.layout.title(index), doubt) for doubt in doubts]
                 if cause:
                     bad[self.layout.title(index)] = cause
+        # Margins hold row numbers and unticked boxes, far below the last player.
+        if not (bad or line.fault or any(values.values())):
+            return
         # The cells of a broken row are in the wrong columns, so naming them would mislead.
         bad = self._broken(line) or bad
         try:
@@ -145,6 +152,8 @@ class RowReader:
 
     def _missing(self, values: Values) -> list[tuple[str, str]]:
         missing = [] if values.get(NAME) else [(self._titles[NAME], f"the {self.game.handle} is empty")]
+        if not self._ours and (values.get(NAME) or "").casefold() in _NOT_NAMES:
+            missing.append((self._titles[NAME], f"{cells.quoted(values[NAME])} is not a {self.game.handle}"))
         if (ROLES in values or ROLES in self._titles) and not values.get(ROLES) and not self._ours:
             title = self._titles.get(ROLES) or self._titles.get(PREFERENCE) or "Roles"
             missing.append((title, f"no role is given; use {listing(self.game.role_names, last='or')}"))
@@ -162,17 +171,16 @@ class RowReader:
         return self._fold_one_trick(values)
 
     def _fold_roles(self, values: Values) -> None:
-        ticks = {
-            role: values.pop(key)
-            for role in self.game.role_names
-            if (key := extras.plays_key(role)) in values
-        }
+        ticks = {role: values.pop(key) for role, key in self._ticks.items() if key in values}
         if ticks:
             values[ROLES] = _joined(ROLES, values.get(ROLES), [role for role in ticks if ticks[role]])
         # Whoever names a role as their first or second choice is willing to play it. One choice beside
         # ranks for several roles is only a favourite, though.
-        role_ranks = any(rank.role and rank.key in values for rank in self.game.ranks)
-        if self._choices and (ROLES in values or len(self._choices) > 1 or not role_ranks):
+        if self._choices and (
+            ROLES in values
+            or len(self._choices) > 1
+            or not any(rank.role and rank.key in values for rank in self.game.ranks)
+        ):
             values[ROLES] = _joined(ROLES, values.get(PREFERENCE), values.get(ROLES))
 
     def _fold_one_trick(self, values: Values) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Text, cast, func, insert, select, update
+from sqlalchemy import Text, bindparam, cast, func, insert, select, update
 
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
@@ -55,24 +55,23 @@ def fields_of(player: RosterPlayer) -> dict[str, Any]:
 
 
 def records_of(players: Sequence[RosterPlayer]) -> list[dict[str, Any]]:
-    """For `save`. A new player has no id."""
+    """For `save`."""
     return [
         {**fields_of(p), "discord_id": p.discord_id, "claim_pending": p.claim_pending}
-        | ({"id": p.id} if p.id else {})
+        | ({"player_id": p.id} if p.id else {})
         for p in players
     ]
 
 
 async def save(tx: Tx, records: Sequence[dict[str, Any]]) -> None:
-    changed = [record for record in records if "id" in record]
-    new = [{**record, "guild_id": tx.guild_id} for record in records if "id" not in record]
-    for start in range(0, len(changed), _BATCH):
-        await tx.session.execute(update(PlayerRow), changed[start : start + _BATCH])
-    for start in range(0, len(new), _BATCH):
-        # Without render_nulls, every change between linked and unlinked rows would start a statement.
-        await tx.session.execute(
-            insert(PlayerRow).execution_options(render_nulls=True), new[start : start + _BATCH]
-        )
+    table = PlayerRow.metadata.tables[PlayerRow.__tablename__]
+    steps = (
+        (update(table).where(table.c.id == bindparam("player_id")), [r for r in records if "player_id" in r]),
+        (insert(table).values(guild_id=tx.guild_id), [r for r in records if "player_id" not in r]),
+    )
+    for statement, rows in steps:
+        for start in range(0, len(rows), _BATCH):
+            await tx.session.execute(statement, rows[start : start + _BATCH])
 
 
 async def rows_by_id(tx: Tx, ids: Sequence[int]) -> list[PlayerRow]:

@@ -1,5 +1,6 @@
 """The kinds of roster file, told apart by their content, as names and extensions are often wrong."""
 
+import re
 from dataclasses import replace
 
 from bot.errors import UserError
@@ -15,6 +16,9 @@ def tables_in(data: bytes, answers: Answers) -> list[Table]:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError("That is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.")
     text, questions = encoding.decode(data, answers)
+    if text.lstrip().startswith("```"):
+        # Copied from a chat message. The fence's line stays, empty, so that rows keep their numbers.
+        text = re.sub(r"```\w*", "", text, count=1).rstrip().removesuffix("```")
     if not text.strip():
         raise UserError("That file is empty.")
     tables = [balancers.table(text)] if balancers.is_json(text) else delimited.tables(text)

@@ -9,7 +9,7 @@ from balancer.text import squash
 from bot.errors import UserError
 from bot.roster.files.table import MAX_COLUMNS, MAX_PLAYERS, Line, Table, too_many_players
 
-_START = re.compile(r'\s*(\{|\[\s*[\[\]{"])')
+_START = re.compile(r'\s*(//[^\n]*\n\s*)?(\{\s*["}/]|\[\s*[\[\]{"])')
 # OWcustomBalancer's first version splits damage in two.
 _OLD_CLASSES = {"offence": "damage", "offense": "damage", "defence": "damage", "defense": "damage"}
 _CLASS_ORDER = {"tank": 0, "dps": 1, "support": 2}
@@ -98,4 +98,4 @@ def _text(value: Any) -> str:
 
 
 def _title(role: str) -> str:
-    return squash(role[:20]).capitalize()
+    return "DPS" if role == "dps" else squash(role[:20]).capitalize()
