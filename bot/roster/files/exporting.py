@@ -46,7 +46,7 @@ async def export(guild: Guild, game_name: str | None) -> Export:
         players = [
             p for p in everyone if game.family in p.profiles or not p.profiles or game.id in wins[p.id]
         ]
-        data = _csv(game, (_row(game, p, wins[p.id], marks.get(p.id)) for p in players))
+        data = roster_csv(game, players, wins, marks)
         notes = desktop_notes(game, players)
         if others := len(everyone) - len(players):
             notes.append(
@@ -57,6 +57,15 @@ async def export(guild: Guild, game_name: str | None) -> Export:
         return Export(game, data, len(players), tuple(notes))
 
     return await asyncio.to_thread(build)
+
+
+def roster_csv(
+    game: Game,
+    players: Iterable[RosterPlayer],
+    wins: Mapping[int, Mapping[str, int]],
+    marks: Mapping[int, int],
+) -> bytes:
+    return _csv(game, (_row(game, p, wins.get(p.id, {}), marks.get(p.id, 0)) for p in players))
 
 
 def clean_csv(game: Game, reading: Reading, players: Sequence[RosterPlayer]) -> bytes:
@@ -71,9 +80,9 @@ def clean_csv(game: Game, reading: Reading, players: Sequence[RosterPlayer]) -> 
     )
 
 
-def _row(game: Game, player: RosterPlayer, logged: Mapping[str, int], mark: int | None = None) -> Values:
+def _row(game: Game, player: RosterPlayer, logged: Mapping[str, int], mark: int = 0) -> Values:
     own = {g: count for g, count in sorted(logged.items()) if g == game.id or g in game.win_columns}
-    log = {extras.LOGGED_WINS: {**own, extras.LOG_MARK: mark or 0} if own else None}
+    log = {extras.LOGGED_WINS: {**own, extras.LOG_MARK: mark} if own else None}
     return values_of(game, player, own) | extras.extra_values(game, player) | log
 
 

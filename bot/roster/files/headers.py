@@ -10,6 +10,8 @@ from balancer.text import squash
 from bot.roster.files import extras
 from bot.roster.files.columns import HEROES, MODIFIER, NAME, NOTES, PREFERENCE, ROLES, Column, one_trick_key
 
+MAX_HEADER = 300
+
 
 def _terms(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -55,12 +57,12 @@ class Meaning:
 
 
 def words_of(header: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).replace("'", "").replace("’", "")
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:MAX_HEADER]).replace("'", "").replace("’", "")
     return [word for part in re.split(r"[\W_]+", spaced) if (word := squash(part))]
 
 
 def is_about_someone_else(header: str) -> bool:
-    return not _SOMEONE_ELSE.isdisjoint(words_of(header[:300]))
+    return not _SOMEONE_ELSE.isdisjoint(words_of(header))
 
 
 def exact_names(columns: list[Column]) -> dict[str, Column]:
@@ -84,7 +86,7 @@ class Vocabulary:
             self._rank_words |= {"level", "lvl", "score"}
 
     def meaning(self, header: str) -> Meaning | None:
-        header = header[:300]
+        header = header[:MAX_HEADER]
         if column := self._exact.get(squash(header)):
             return Meaning((column.key,), Strength.EXACT)
         words = words_of(_ASIDE.sub(" ", header))

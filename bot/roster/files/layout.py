@@ -11,7 +11,14 @@ from balancer.text import squash
 from bot.errors import SHOWABLE
 from bot.roster.files import cells
 from bot.roster.files.columns import HEROES, NAME, NOTES, PREFERENCE, ROLES, Column
-from bot.roster.files.headers import Meaning, Strength, Vocabulary, is_about_someone_else, words_of
+from bot.roster.files.headers import (
+    MAX_HEADER,
+    Meaning,
+    Strength,
+    Vocabulary,
+    is_about_someone_else,
+    words_of,
+)
 from bot.roster.files.table import MAX_COLUMNS, Answers, Line, Question
 
 _IGNORE = "ignore"
@@ -68,7 +75,7 @@ def _title(headers: Sequence[str], index: int) -> str:
 class _Decision:
     def __init__(self, header: Line, body: Sequence[Line], vocabulary: Vocabulary, answers: Answers) -> None:
         self.vocabulary, self.game, self.answers = vocabulary, vocabulary.game, answers
-        self.headers = [cells.tidy(cell or "") for cell in header.cells[:MAX_COLUMNS]]
+        self.headers = [cells.tidy((cell or "")[:MAX_HEADER]) for cell in header.cells[:MAX_COLUMNS]]
         self.samples = [self._sample(body, index) for index in range(len(self.headers))]
         self.meanings = {i: m for i, text in enumerate(self.headers) if (m := vocabulary.meaning(text))}
         self.rows = len(body)

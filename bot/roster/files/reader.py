@@ -104,10 +104,11 @@ def _fit(tables: list[Table], game: Game) -> tuple[int, int]:
     reader = RowReader(game, layout, table.noun)
     reader.read(body)
     filled = sum(bool(row.values.get(c.key)) for row in reader.rows for c in layout.columns.values())
-    own = {squash(c.label) for c in layout.columns.values()} | {
-        squash(c.header or c.key) for c in layout.columns.values()
-    }
-    return filled - len(list(_below_tiers(game, reader.rows))), len(own & set(map(squash, layout.headers)))
+    headers = set(map(squash, layout.headers))
+    own = {squash(name) for c in layout.columns.values() for name in (c.label, c.header or c.key)}
+    # BattleTags mean nothing in a game whose players have none.
+    foreign = len(reader.rows) if NAME in headers - own else 0
+    return filled - foreign - len(list(_below_tiers(game, reader.rows))), len(own & headers)
 
 
 def _read(tables: list[Table], game: Game, answers: Answers) -> Reading:

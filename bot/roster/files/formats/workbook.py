@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from bot.roster.files.table import MAX_COLUMNS, Line, Table, check_size
 
 _LAST_ROW = 2**20
 _MAX_TABS = 30
+# A script saves formulas without results. Those are read as their text, as they would otherwise seem empty.
+_NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
 def tables(data: bytes) -> list[Table]:
@@ -23,7 +26,9 @@ def tables(data: bytes) -> list[Table]:
     with _as_workbook():
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()), "Unzipped, that workbook")
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            sheets = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+            calculated = not any(map(_NO_RESULT.search, sheets))
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=calculated, keep_links=False)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     visible.sort(key=lambda sheet: sheet.title.strip().casefold() != "roster")
     return [
