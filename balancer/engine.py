@@ -14,9 +14,8 @@ from balancer.search.by_halves import search_by_halves
 from balancer.search.by_role import search_by_role
 from balancer.search.genetic import evolve
 from balancer.search.sieve import OutOfBudget, Sieve
-from balancer.search.space import Best, Space
-from balancer.seating import fill_by_turn, layouts
-from balancer.shortage import obstacle
+from balancer.search.space import Best, spaces
+from balancer.shortage import outlook
 
 Method = Literal["auto", "anneal", "genetic"]
 
@@ -30,12 +29,9 @@ def balance(
     The same arguments give the same teams. Raises NoLegalTeams, with the reason, if there are none.
     """
     lots = Random(seed)
-    obstacles = [
-        (places, obstacle(problem, places, fill_by_turn(problem, places))) for places in layouts(problem)
-    ]
-    if all(reason for _, reason in obstacles):
-        raise NoLegalTeams(obstacles[0][1])
-    found = [Best(Space(problem, places, lots), avoid) for places, reason in obstacles if not reason]
+    found = [Best(space, avoid) for space in spaces(problem, lots)]
+    if not found:
+        raise NoLegalTeams(outlook(problem).obstacle)
     proofs = [_search(best, method) for best in found]
     lots.shuffle(found)
     best = min(found, key=lambda best: best.score)

@@ -63,14 +63,17 @@ def _open_team(problem: Problem, team: int, size: int, most_reserved: int) -> li
 
 def open_seats(problem: Problem, places: Sequence[Place]) -> list[tuple[int, ...]]:
     """The seats open to each player."""
-    kinds = [(p.lock_team, frozenset(playable_roles(problem.game, p))) for p in problem.players]
+    kinds = [(p.lock_team, playable_roles(problem.game, p)) for p in problem.players]
+    seats = [(seat, place.team, place.role) for seat, place in enumerate(places)]
     open_to = {
-        (team, roles): tuple(
-            seat
-            for seat, place in enumerate(places)
-            if team in (None, place.team) and (place.role in roles if place.role else roles)
+        (lock, roles): tuple(
+            [
+                seat
+                for seat, team, role in seats
+                if (role in roles if role else roles) and lock in (None, team)
+            ]
         )
-        for team, roles in set(kinds)
+        for lock, roles in set(kinds)
     }
     return [open_to[kind] for kind in kinds]
 

@@ -14,9 +14,9 @@ from balancer.search.sieve import LARGEST_TABLE, Sieve
 from balancer.search.space import Space
 
 # Pairings in all roles: the closest few at first, which is nearly always enough, and then more.
-TIERS = (6_600, 120_000, 300_000)
+TIERS = (4_500, 40_000, 300_000)
 # Players willing to take one role.
-CROWD = 18
+CROWD = 16
 MOST_SQUADS = 20_000
 LARGEST_KEY = 2**41
 

@@ -12,7 +12,7 @@ from balancer.search.pairings import Masks, Pairings, Roles
 from balancer.search.sieve import Lookup, Sieve, ranges
 from balancer.seating import Mask
 
-FIRST_ROUND = 60
+FIRST_ROUND = 100
 # Pairings left to try for each partial line-up.
 WORTH_NARROWING = 8
 NARROWINGS = 3

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 from math import inf
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ from balancer.search.space import Sides
 Masks = NDArray[np.uint64]
 MASK_BITS = 64
 Number = TypeVar("Number", bound=np.generic)
-# With fewer squads than this, weeding them out takes longer than it saves.
+# With fewer squads than this, shuffling and weeding them take longer than they save.
 FEW_SQUADS = 100
 
 
@@ -56,25 +56,26 @@ class Roles:
             entries = np.array([space.entries_of[index][role] for index in players])[
                 _subsets(len(players), seats)
             ]
-            # Shuffled first, or equal squads that sort side by side would nearly all share a player.
-            entries = entries.take(space.rng.permutation(entries.shape[1]), axis=1)
+            if entries.shape[1] >= FEW_SQUADS:
+                # Or equal squads, which sort side by side, would nearly all share a player.
+                entries = entries.take(space.rng.permutation(entries.shape[1]), axis=1)
             mean = sr[entries].sum(axis=0) / seats
             order = mean.argsort(kind="stable")
             means.append(mean[order])
             self.entries.append(entries.take(order, axis=1))
         self.offsets = [0, *accumulate(map(len, means))]
         self.means: Floats = np.concatenate(means)
-        owners = np.array([index for index, _ in space.entries])
-        self.masks: Masks = self._summed(np.uint64(1) << owners.astype(np.uint64))
-        self.codes: Ints = self._summed(np.array(codes)[owners])
+        bits = np.array([1 << index if index < MASK_BITS else 0 for index, _ in space.entries], np.uint64)
+        self.masks: Masks = self._summed(bits)
+        self.codes: Ints = self._summed(np.array([codes[index] for index, _ in space.entries]))
         self.table: Floats = self._summed(space.scorer.table)
 
     def _summed(self, by_entry: NDArray[Number]) -> NDArray[Number]:
         """Each squad's total, and a last one of zero for no squad at all."""
-        totals: list[NDArray[Number]] = [
-            by_entry.take(entries, axis=-1).sum(axis=-2) for entries in self.entries
-        ]
-        return np.concatenate([*totals, np.zeros_like(by_entry[..., :1])], axis=-1)
+        totals = np.zeros((*by_entry.shape[:-1], self.offsets[-1] + 1), by_entry.dtype)
+        for entries, (start, stop) in zip(self.entries, pairwise(self.offsets), strict=True):
+            np.add.reduce(by_entry.take(entries, axis=-1), axis=-2, out=totals[..., start:stop])
+        return totals
 
     def stranded(self, roles: Iterable[int]) -> int:
         """The players who must be seated and can take none of these roles."""
@@ -106,7 +107,7 @@ class Roles:
         width = count if count * (count - 1) <= 2 * most else max(1, most // count)
         if width < count - 1:
             horizon = float((self.means[usable[width + 1 :]] - self.means[usable[: -width - 1]]).min())
-        squads = usable[_neighbours(count, width)]
+        squads = usable[_all_pairs(count) if count == width < FEW_SQUADS else _neighbours(count, width)]
         self.sieve.spend(40 * squads.size)
         weaker, stronger = self.masks[squads]
         masks, legal = weaker | stronger, (weaker & stronger) == 0
@@ -137,6 +138,11 @@ def _mask(players: Iterable[int]) -> int:
 @lru_cache(maxsize=64)
 def _subsets(count: int, size: int) -> NDArray[np.int8]:
     return np.array(list(combinations(range(count), size)), dtype=np.int8).T.copy()
+
+
+@lru_cache(maxsize=32)
+def _all_pairs(count: int) -> Ints:
+    return _neighbours(count, count)
 
 
 def _neighbours(count: int, width: int) -> Ints:

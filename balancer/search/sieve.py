@@ -21,7 +21,8 @@ BUDGET = 60_000_000
 FLOORS_AFTER = 1_000_000
 # Caps on the numbers in one table and on the line-ups in one batch, which bound memory.
 LARGEST_TABLE = 1_500_000
-LARGEST_BATCH = 4096
+LARGEST_BATCH = 8192
+FIRST_BATCH = 2000
 # As a share of the usual spread of skill in a game.
 NEGLIGIBLE = 0.0005
 
@@ -60,7 +61,9 @@ class Sieve:
     def batch(self, parts: int) -> int:
         """How many line-ups to sift at once."""
         widest = max((term.rows.stop - term.rows.start for term in self.others), default=1)
-        return max(2, min(LARGEST_BATCH, LARGEST_TABLE // (2 * parts * widest)))
+        # Small at first, as the sooner there is a good score to beat, the less there is to do.
+        wanted = min(FIRST_BATCH + self.work // 1000, LARGEST_BATCH)
+        return max(2, min(wanted, LARGEST_TABLE // (2 * parts * widest)))
 
     def sift(self, table: Floats, groups: Ints, gaps: Floats, sides_of: Callable[[Ints], Sides]) -> None:
         """Offer the best of these line-ups, dropping the rest as soon as they cost too much.

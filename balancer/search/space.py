@@ -1,7 +1,7 @@
 """The legal line-ups of one layout, and the best of them seen so far."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from math import inf
 from random import Random
 
@@ -10,7 +10,7 @@ import numpy as np
 from balancer.factors import Floats
 from balancer.problem import Problem, Seat, Teams
 from balancer.scoring import Scorer
-from balancer.seating import Place, fill, levels, open_seats, playable_roles
+from balancer.seating import EMPTY, Place, fill, layouts, levels, open_seats, playable_roles
 
 # Scores this close are a tie: they differ by rounding alone.
 TIE = 1e-7
@@ -18,25 +18,52 @@ TIE = 1e-7
 Sides = tuple[Sequence[int], Sequence[int]]
 
 
+def spaces(problem: Problem, lots: Random) -> list["Space"]:
+    """One for each layout that has a legal line-up."""
+    turn, found = levels(problem.players), []
+    for places in layouts(problem):
+        options = open_seats(problem, places)
+        row = _draw(options, turn, len(places), lots)
+        if EMPTY not in row and not any(problem.players[index].locked for index in row[len(places) :]):
+            found.append(
+                Space(problem, places, lots, [(index, turn[index], options[index]) for index in row])
+            )
+    return found
+
+
+def _draw(options: Sequence[tuple[int, ...]], turn: Sequence[int], seats: int, lots: Random) -> list[int]:
+    """A random seating that follows the rotation, and then the bench."""
+    lot = lots.random
+    shuffled = {own: sorted(own, key=lambda _: lot()) for own in dict.fromkeys(options)}
+    order = sorted(range(len(turn)), key=[level + lot() for level in turn].__getitem__)
+    sitting = fill([shuffled[own] for own in options], order, seats)
+    seated = set(sitting)
+    return sitting + [index for index in order if index not in seated]
+
+
 class Space:
     """Those who have a chance of a seat, in an order drawn by lot so that ties favour nobody.
 
-    The first of them, one for each place, form a legal line-up.
+    The first of them, one for each place, form a legal line-up. Every other legal line-up seats
+    as many from each level of the rotation as that one does.
     """
 
-    def __init__(self, problem: Problem, places: Sequence[Place], lots: Random) -> None:
-        self.problem, self.places = problem, places
-        self.lots = lots
-        self.rng = np.random.default_rng(self.lots.getrandbits(64))
-        self.sizes = [sum(place.team == team for place in places) for team in (1, 2)]
-        turn, options = levels(problem.players), open_seats(problem, places)
-        order = self._draw(options, turn)
-        # Rotation: how many are seated from each level.
-        self.quota = Counter(turn[index] for index in order[: len(places)])
-        order = [index for index in order if turn[index] in self.quota and options[index]]
-        self.players = [problem.players[index] for index in order]
-        self.turn = [turn[index] for index in order]
-        self.options = [options[index] for index in order]
+    def __init__(
+        self,
+        problem: Problem,
+        places: Sequence[Place],
+        lots: Random,
+        drawn: Sequence[tuple[int, int, tuple[int, ...]]],
+    ) -> None:
+        """`drawn` has each player's index in the problem, their turn and the seats open to them."""
+        self.problem, self.places, self.lots = problem, places, lots
+        first = sum(place.team == 1 for place in places)
+        self.sizes = [first, len(places) - first]
+        reached = {turn for _, turn, _ in drawn[: len(places)]}
+        drawn = [(index, turn, options) for index, turn, options in drawn if turn in reached and options]
+        self.players = [problem.players[index] for index, _, _ in drawn]
+        self.turn = [turn for _, turn, _ in drawn]
+        self.options = [options for _, _, options in drawn]
         contested = set(self.turn[len(places) :])
         self.certain = [level not in contested for level in self.turn]
         self.mirrored = self.sizes[0] == self.sizes[1] and not any(p.lock_team for p in self.players)
@@ -49,22 +76,18 @@ class Space:
             for role in playable_roles(game, player)
             if role in names
         ]
-        self.entries_of: list[dict[str, int]] = [{} for _ in order]
+        self.entries_of: list[dict[str, int]] = [{} for _ in drawn]
         for entry, (index, role) in enumerate(self.entries):
             self.entries_of[index][role] = entry
         self.scorer = Scorer(problem, [(self.players[i], role) for i, role in self.entries], self.sizes)
 
-    def _draw(self, options: Sequence[tuple[int, ...]], turn: Sequence[int]) -> list[int]:
-        lot = self.lots.random
-        shuffled = {seats: sorted(seats, key=lambda _: lot()) for seats in dict.fromkeys(options)}
-        order = sorted(range(len(turn)), key=[level + lot() for level in turn].__getitem__)
-        sitting = fill([shuffled[seats] for seats in options], order, len(self.places))
-        seated = set(sitting)
-        return sitting + [index for index in order if index not in seated]
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.lots.getrandbits(64))
 
     def random_row(self) -> list[int]:
         """A legal line-up as a row: a player for each place, then the bench."""
-        return self._draw(self.options, self.turn)
+        return _draw(self.options, self.turn, len(self.places), self.lots)
 
     def entry_at(self, player: int, place: Place) -> int:
         own = self.entries_of[player]
@@ -105,8 +128,9 @@ class Best:
         self.score = inf
         self.sides: Sides | None = None
         self._shown = {_identity(teams) for teams in avoid}
-        start = space.sides_of(range(len(space.places)))
-        self.offer(space.scorer.score(space.scorer.totals(*start)), lambda _: start)
+        if not space.scorer.terms:
+            # Nothing can cost anything, so the line-up drawn by lot is as good as any.
+            self.offer(np.zeros(1), lambda _: space.sides_of(range(len(space.places))))
 
     @property
     def perfect(self) -> bool:
