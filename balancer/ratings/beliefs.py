@@ -30,7 +30,8 @@ class Beliefs:
     # One entry for each slot: whose it is, when it was last used, and its row of the covariance.
     holder: Ints = field(default_factory=_ints)
     used: Ints = field(default_factory=_ints)
-    covariance: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    # Single precision halves the time that each result takes, and the space.
+    covariance: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
     def add(self, prior: list[float]) -> None:
         self.mean = np.append(self.mean, np.zeros(len(prior)))
@@ -82,6 +83,6 @@ class Beliefs:
     def update(self, ties: Floats, step: float, shrink: float) -> None:
         """Learn about a sum of players, given each slot's covariance with that sum."""
         self.mean[self.holder] += step * ties
-        scaled = ties * shrink**0.5
+        scaled = (ties * shrink**0.5).astype(np.float32)
         self.covariance -= np.einsum("i,j->ij", scaled, scaled)
         self.variance[self.holder] = self.covariance.diagonal()

@@ -1,16 +1,17 @@
 """One community's ratings in one game: a fold over its results, oldest first."""
 
-import io
 import math
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 
 from balancer.game import Game
 from balancer.ratings.beliefs import Beliefs, Floats, Ints
 from balancer.ratings.evidence import Calibration, Entrant, Result, Sides, weigh
+from balancer.ratings.packing import pack, unpack
 from balancer.ratings.records import Records
 
 HALF_LIFE_DAYS = 730
@@ -19,7 +20,7 @@ PROVISIONAL_MATCHES = 10
 RANKED_VARIANCE = 0.6**2
 UNRANKED_VARIANCE = 1.5**2
 # Raise this with any change to the model or its stored form, and saved ratings are learned afresh.
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -96,16 +97,17 @@ class Ratings:
         anchors = records.anchors[rows, roles]
         gap = float(weights @ ((anchors + modifiers) / self._spread + beliefs.mean[rows]))
 
-        slots, judged = beliefs.link(rows), ~np.array(exempt)
-        if any(exempt):
-            beliefs.unlink(slots[~judged])
+        slots, points = beliefs.link(rows), np.where(weights > 0, result.points, 1 - result.points)
+        spared = [place for place, is_exempt in enumerate(exempt) if is_exempt]
+        if spared:
+            beliefs.unlink(slots[spared])
         ties = weights @ beliefs.covariance[slots]
         doubt = float(weights @ ties[slots])
-        ties[slots[~judged]] = 0
+        if spared:
+            ties[slots[spared]] = 0
+            rows, points = np.delete(rows, spared), np.delete(points, spared)
         self._calibration.learn(gap, doubt, result.points)
         beliefs.update(ties, *weigh(result, gap, doubt))
-
-        rows, points = rows[judged], np.where(weights[judged] > 0, result.points, 1 - result.points)
         records.add_result(rows, points, beliefs.mean[rows])
 
     def performance(self, player_ids: Sequence[int]) -> list[float]:
@@ -153,16 +155,12 @@ class Ratings:
             "players": np.array(list(self._rows), np.int64),
             "scalars": np.array([self._day, *astuple(self._calibration)]),
         }
-        stream = io.BytesIO()
-        for name in sorted(arrays):
-            np.save(stream, arrays[name])
-        return stream.getvalue()
+        return pack(arrays)
 
     def restore(self, data: bytes) -> None:
-        stream, parts = io.BytesIO(data), (vars(self._beliefs), vars(self._records))
-        arrays = {name: np.load(stream) for name in sorted([*parts[0], *parts[1], "players", "scalars"])}
-        self._beliefs = Beliefs(**{name: arrays[name] for name in parts[0]})
-        self._records = Records(**{name: arrays[name] for name in parts[1]})
+        arrays = unpack(data)
+        self._beliefs = Beliefs(**{name: arrays[name] for name in vars(self._beliefs)})
+        self._records = Records(**{name: arrays[name] for name in vars(self._records)})
         self._rows = {player: row for row, player in enumerate(arrays["players"].tolist())}
         day, *calibration = arrays["scalars"].tolist()
         self._day, self._calibration = int(day), Calibration(*calibration)
@@ -178,5 +176,9 @@ def _prior(entrant: Entrant) -> float:
 
 def _weights(teams: Sides) -> Floats:
     """Each player's part in the gap. Totals are compared, so an extra player is an advantage."""
-    shares = [*(entrant.share for entrant in teams[0]), *(-entrant.share for entrant in teams[1])]
+    return _signed((*[entrant.share for entrant in teams[0]], *[-entrant.share for entrant in teams[1]]))
+
+
+@lru_cache(64)
+def _signed(shares: tuple[float, ...]) -> Floats:
     return np.asarray(np.array(shares) * (2 / sum(map(abs, shares))))

@@ -65,10 +65,16 @@ def mean_skill(game: Game, profiles: Iterable[Profile]) -> float:
 async def load_skills(tx: Tx, night: Night, basis: Basis) -> dict[int, Skill]:
     """The skill of everyone in the lobby, AFK or not."""
     game = night.game
-    community, learned = await load_community(tx, game), await ratings.load_ratings(tx, game)
-    skills = {}
+    profiles = {i: attendee.player.profile(game) for i, attendee in night.attendees.items()}
+    ranked = all(game.rank_in(role, p.ranks) for p in profiles.values() for role in game.role_names)
+    if ranked and basis != "performance" and "form" not in game.factors:
+        # Nothing depends on the rest of the roster, so it needn't be read.
+        community = community_of(game, ())
+    else:
+        community = await load_community(tx, game)
+    learned, skills = await ratings.load_ratings(tx, game), {}
     for i, attendee in night.attendees.items():
-        profile = attendee.player.profile(game)
+        profile = profiles[i]
         modifier = profile.modifier if attendee.modifier is None else attendee.modifier
         streak_help = game.help_after(night.standing(i).losses_in_a_row)
         skills[i] = declared_skill(game, profile, community.mean, modifier, streak_help)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -30,12 +31,16 @@ class Community:
 def community_of(game: Game, players: Iterable[tuple[Sequence[str], Mapping[str, float]]]) -> Community:
     """From each player's willing roles and ranks. Those with no rank are left out."""
     keys = {role: [rank.key for rank in game.ranks_for(role)] for role in game.role_names}
-    means = []
+    skill, means = cache(game.skill), []
     for roles, ranks in players:
-        own = [keys[role] for role in roles if role in keys] or keys.values()
-        firsts = (next((ranks[key] for key in order if key in ranks), None) for order in own)
-        if known := [game.skill(rank) for rank in firsts if rank is not None]:
-            means.append(fmean(known))
+        known = []
+        for order in [keys[role] for role in roles if role in keys] or keys.values():
+            for key in order:
+                if key in ranks:
+                    known.append(skill(ranks[key]))
+                    break
+        if known:
+            means.append(sum(known) / len(known))
     if not means:
         return Community(game.skill(game.default_rank), game.typical_spread)
     spread = float(np.std(means))

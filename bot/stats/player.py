@@ -14,7 +14,7 @@ from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.matches.state import Outcome, outcome
-from bot.roster.lookup import by_account, find_player
+from bot.roster.lookup import by_account, find_player, on_roster
 from bot.roster.player import RosterPlayer
 from bot.stats.community import load_community
 from bot.stats.rated import Rated, rate
@@ -22,7 +22,8 @@ from bot.stats.ratings import load_ratings
 from bot.stats.replay import IN_ORDER, finished
 from bot.stats.tally import Tally, game_meant, tallies
 
-_TEAMMATES = 3
+# More are looked up than are shown, as some may have left the roster.
+_TEAMMATES, _CANDIDATES = 3, 50
 # Teammates are compared as if they had also won one and lost one, so that 9 of 10 beats 1 of 1.
 _BALLAST = 1
 
@@ -94,14 +95,9 @@ async def player_stats(
 async def _best_teammates(tx: Tx, game: Game, player_id: int) -> tuple[tuple[str, Tally], ...]:
     own = aliased(SeatRow)
     own_teams = select(own.match_id, own.team).where(own.player_id == player_id, own.credited)
-    listed = select(PlayerRow.id).where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None))
-    together = await tallies(
-        tx,
-        game.id,
-        tuple_(SeatRow.match_id, SeatRow.team).in_(own_teams),
-        SeatRow.player_id.in_(listed.where(PlayerRow.id != player_id)),
-    )
+    own_matches = MatchRow.id.in_(own_teams.with_only_columns(own.match_id))
+    together = await tallies(tx, game.id, own_matches, tuple_(SeatRow.match_id, SeatRow.team).in_(own_teams))
     merit = {i: (t.wins + _BALLAST) / (t.played + 2 * _BALLAST) for i, t in together.items() if t.wins}
-    best = sorted(merit, key=lambda i: (-merit[i], -together[i].wins, i))[:_TEAMMATES]
-    names = {row.id: row.name for row in await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(best)))}
-    return tuple((names[i], together[i]) for i in best)
+    best = sorted(merit.keys() - {player_id}, key=lambda i: (-merit[i], -together[i].wins, i))[:_CANDIDATES]
+    names = {row.id: row.name for row in await tx.all(on_roster(tx).where(PlayerRow.id.in_(best)))}
+    return tuple((names[i], together[i]) for i in best if i in names)[:_TEAMMATES]

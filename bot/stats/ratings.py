@@ -116,7 +116,9 @@ async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
 
 async def _catch_up(tx: Tx, game: Game, ratings: Ratings, start: Position | None) -> Ratings:
     stretch = await read_stretch(tx, game, start)
-    if stretch.matches:
+    if len(stretch.matches) <= MOST_LAG:
+        _fold(ratings, stretch)
+    else:
         await asyncio.to_thread(_fold, ratings, stretch)
     ratings.advance(tx.now.date())
     return ratings

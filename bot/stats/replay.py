@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, and_, cast, or_, select, true
+from sqlalchemy import ColumnElement, Executable, Text, and_, cast, or_, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from balancer.game import Game
 from balancer.ratings import Entrant, Result
@@ -139,8 +140,16 @@ async def read_stretch(tx: Tx, game: Game, start: Position | None) -> Stretch:
             .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
             .where(SeatRow.match_id.in_(select(MatchRow.id).where(*wanted)), SeatRow.team.is_not(None))
         )
-        async with connection.stream(query) as rows:
-            async for batch in rows.partitions(_BATCH):
-                for row in batch:
-                    seats.setdefault(row[0], []).append(tuple(row[1:]))
+        async for batch in _batches(connection, query, short=len(stretch) < _BATCH / 100):
+            for row in batch:
+                seats.setdefault(row[0], []).append(tuple(row[1:]))
     return Stretch(game, stretch, seats)
+
+
+async def _batches(connection: AsyncConnection, query: Executable, *, short: bool) -> AsyncIterator[Sequence[Any]]:
+    if short:
+        yield (await connection.execute(query)).all()
+        return
+    async with connection.stream(query) as rows:
+        async for batch in rows.partitions(_BATCH):
+            yield batch

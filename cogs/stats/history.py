@@ -73,7 +73,7 @@ def _details(match: PastMatch) -> str:
     for team in (1, 2):
         names = fit([name(short_name(player), 16) for player in match.names[team]], 250, ", ")
         lines.append(
-            f"{TEAM_MARKS[team]} **{team}** {names}{' 🏆' * (not match.void and match.winner == team)}"
+            f"{TEAM_MARKS[team]} **{team}** {names}"
         )
     for change in match.corrections[-_CORRECTIONS_SHOWN:]:
         who = f"<@{change.user_id}>" if change.user_id else "a former host"
