@@ -70,20 +70,31 @@ def weigh(result: Result, gap: float, variance: float) -> tuple[float, float]:
 
 @dataclass
 class Calibration:
-    """How decisive a lead proves in this community, whose matches may be longer or luckier than most."""
+    """What this community's results say of win chances, learned by logistic regression a match at a time.
+
+    Its matches may be longer or luckier than most, and its newcomers may lose more than their ratings say.
+    """
 
     sharpness: float = 1.0
-    certainty: float = 10.0
+    sharpness_certainty: float = 10.0
+    # What a team of newcomers is worth against one of regulars on the same ratings, in spreads.
+    newcomers: float = 0.0
+    newcomers_certainty: float = 10.0
 
-    def chance(self, gap: float, variance: float) -> float:
-        return (1 + math.tanh(self.sharpness * _odds(gap, variance) / 2)) / 2
+    def chance(self, gap: float, variance: float, newness: float) -> float:
+        """`newness` is how much newer Team 1 is than Team 2, from -1 to 1."""
+        odds = _slope(variance) * (self.sharpness * gap + self.newcomers * newness)
+        return (1 + math.tanh(odds / 2)) / 2
 
-    def learn(self, gap: float, variance: float, points: float) -> None:
-        odds, chance = _odds(gap, variance), self.chance(gap, variance)
-        self.certainty += odds**2 * chance * (1 - chance)
-        self.sharpness = min(max(self.sharpness + odds * (points - chance) / self.certainty, 0.1), 2.0)
+    def learn(self, gap: float, variance: float, newness: float, points: float) -> None:
+        slope, chance = _slope(variance), self.chance(gap, variance, newness)
+        surprise, information = slope * (points - chance), slope**2 * chance * (1 - chance)
+        self.sharpness_certainty += information * gap**2
+        self.sharpness = min(max(self.sharpness + surprise * gap / self.sharpness_certainty, 0.1), 2.0)
+        self.newcomers_certainty += information * newness**2
+        self.newcomers += surprise * newness / self.newcomers_certainty
 
 
-def _odds(gap: float, variance: float) -> float:
-    """Log odds of a win, drawn toward even by doubt about the gap (MacKay's approximation)."""
-    return MATCH_SLOPE * gap / math.sqrt(1 + math.pi / 8 * MATCH_SLOPE**2 * (variance + LUCK**2))
+def _slope(variance: float) -> float:
+    """Log odds per spread of lead, lessened by doubt about that lead (MacKay's approximation)."""
+    return MATCH_SLOPE / math.sqrt(1 + math.pi / 8 * MATCH_SLOPE**2 * (variance + LUCK**2))

@@ -20,7 +20,7 @@ PROVISIONAL_MATCHES = 10
 RANKED_VARIANCE = 0.6**2
 UNRANKED_VARIANCE = 1.5**2
 # Raise this with any change to the model or its stored form, and saved ratings are learned afresh.
-_VERSION = 2
+_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -75,14 +75,14 @@ class Ratings:
     def win_chance(self, teams: Sides) -> float:
         """Team 1's chance, with a draw as half a win."""
         entrants, weights = [*teams[0], *teams[1]], _weights(teams)
-        skills = [
-            e.skill[p.role] + p.modifier for p, e in zip(entrants, self.estimates(entrants), strict=True)
-        ]
+        estimates = self.estimates(entrants)
+        skills = [e.skill[p.role] + p.modifier for p, e in zip(entrants, estimates, strict=True)]
+        newness = _newness(weights, np.array([estimate.matches for estimate in estimates]))
         rows = np.array([self._rows.get(entrant.id, -1) for entrant in entrants])
         new = rows < 0
         doubt = self._beliefs.doubt(rows[~new], weights[~new])
         doubt += (weights**2 * [_prior(entrant) for entrant in entrants])[new].sum()
-        return self._calibration.chance(float(weights @ skills) / self._spread, doubt)
+        return self._calibration.chance(float(weights @ skills) / self._spread, doubt, newness)
 
     def record(self, result: Result) -> None:
         if not all(result.teams):
@@ -103,10 +103,10 @@ class Ratings:
             beliefs.unlink(slots[spared])
         ties = weights @ beliefs.covariance[slots]
         doubt = float(weights @ ties[slots])
+        self._calibration.learn(gap, doubt, _newness(weights, records.matches[rows]), result.points)
         if spared:
             ties[slots[spared]] = 0
             rows, points = np.delete(rows, spared), np.delete(points, spared)
-        self._calibration.learn(gap, doubt, result.points)
         beliefs.update(ties, *weigh(result, gap, doubt))
         records.add_result(rows, points, beliefs.mean[rows])
 
@@ -172,6 +172,11 @@ def _start(entrant: Entrant) -> tuple[float, ...]:
 
 def _prior(entrant: Entrant) -> float:
     return UNRANKED_VARIANCE if all(map(math.isnan, entrant.ranks)) else RANKED_VARIANCE
+
+
+def _newness(weights: Floats, matches: Ints) -> float:
+    """How much newer Team 1 is. A player is half new by the time that they stop being provisional."""
+    return float(weights @ (PROVISIONAL_MATCHES / (PROVISIONAL_MATCHES + matches)))
 
 
 def _weights(teams: Sides) -> Floats:

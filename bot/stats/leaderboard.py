@@ -104,7 +104,10 @@ async def report(guild: Guild, game_name: str) -> Report:
         for line in lines
         if line.rated.declared is not None and line.rated.matches >= _ENOUGH_MATCHES
     ]
-    far = sorted((gap for gap in gaps if abs(gap[1]) >= max(_FAR * game.typical_spread, gap[0].rated.deviation)), key=lambda g: -abs(g[1]))
+    far = sorted(
+        (gap for gap in gaps if abs(gap[1]) >= max(_FAR * game.typical_spread, gap[0].rated.deviation)),
+        key=lambda g: -abs(g[1]),
+    )
     return Report(game, tuple(far), count, halves / 2 / count if count else 0, 0.5 + (lead or 0))
 
 

@@ -146,7 +146,9 @@ async def read_stretch(tx: Tx, game: Game, start: Position | None) -> Stretch:
     return Stretch(game, stretch, seats)
 
 
-async def _batches(connection: AsyncConnection, query: Executable, *, short: bool) -> AsyncIterator[Sequence[Any]]:
+async def _batches(
+    connection: AsyncConnection, query: Executable, *, short: bool
+) -> AsyncIterator[Sequence[Any]]:
     if short:
         yield (await connection.execute(query)).all()
         return

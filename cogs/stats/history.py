@@ -72,9 +72,7 @@ def _details(match: PastMatch) -> str:
     lines = [" · ".join([format_dt(match.finished_at, "d"), *where])]
     for team in (1, 2):
         names = fit([name(short_name(player), 16) for player in match.names[team]], 250, ", ")
-        lines.append(
-            f"{TEAM_MARKS[team]} **{team}** {names}"
-        )
+        lines.append(f"{TEAM_MARKS[team]} **{team}** {names}")
     for change in match.corrections[-_CORRECTIONS_SHOWN:]:
         who = f"<@{change.user_id}>" if change.user_id else "a former host"
         lines.append(f"✏️ Was: {plain(change.was)}. Changed by {who}, {format_dt(change.made_at, 'f')}")

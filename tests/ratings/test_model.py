@@ -160,3 +160,11 @@ def test_saved_ratings_carry_on_exactly_even_as_players_lose_their_links(monkeyp
         resumed.record(result)
     assert straight.save() == resumed.save()
     assert all(0 < estimate.deviation < 360 for estimate in resumed.estimates(pool))
+
+
+def test_the_win_chance_learns_that_newcomers_lose_more_than_their_ranks_say():
+    regulars, rng = team(0, 10), np.random.default_rng(0)
+    lobbies = ([regulars[i] for i in rng.permutation(10)] for _ in range(60))
+    ratings = after(*((lobby[:5], team(10 * n), 1) for n, lobby in enumerate(lobbies, 1)))
+    newcomers = team(1000, rank=float(np.mean([skill(ratings, regular) for regular in ONE])))
+    assert ratings.win_chance((ONE, newcomers)) > 0.55
