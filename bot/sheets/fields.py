@@ -6,40 +6,40 @@ from typing import Any
 
 from balancer.game import Game
 from bot.errors import SHOWABLE, UserError
-from bot.roster.files.columns import NAME, Column, Values, columns_for, values_of
+from bot.roster.files.columns import (
+    MODIFIER,
+    NAME,
+    NOTES,
+    PREFERENCE,
+    ROLES,
+    Column,
+    Values,
+    columns_for,
+    values_of,
+)
 from bot.roster.player import RosterPlayer
 from bot.sheets.google.grid import Cell, Entry, text_of
 
-ROLES = "roles_willing"
-PREFERENCE = "role_preference"
 ID_HEADER = "pugbot ID"
-_MODIFIER = "weight_modifier"
-_FREE_TEXT = (NAME, "notes")
+_FREE_TEXT = (NAME, NOTES)
 
 
 class Fields:
     def __init__(self, game: Game) -> None:
         self.game = game
-        known = values_of(game, RosterPlayer(name=""), {})
-        columns = {column.key: column for column in columns_for(game) if column.key in known}
+        columns = {column.key: column for column in columns_for(game)}
         # With these first, the rest fall into the order of the desktop app's sheet.
         first = [NAME, ROLES, PREFERENCE, *(rank.key for rank in game.ranks)]
-        unused = [*([] if game.has_roles else [ROLES, PREFERENCE]), *([] if game.heroes else ["hero_pool"])]
-        self.columns: dict[str, Column] = {
-            key: columns[key] for key in [*first, *columns] if key in columns and key not in unused
-        }
+        self.columns: dict[str, Column] = {key: columns[key] for key in [*first, *columns] if key in columns}
         # A roster has few distinct values in most columns, and formatting a rank is slow.
-        self._parse = lru_cache(maxsize=None)(self._parse_text)
+        self.parse = lru_cache(maxsize=None)(self._parse)
         self._texts: dict[tuple[str, str], str] = {}
 
     def read(self, key: str, cell: Cell) -> Any:
         if cell.error:
-            raise UserError(f"the cell shows {cell.shown}")
+            raise UserError(f'the cell shows "{cell.shown}"')
         # A note such as "3/4" is stored as a date's serial number.
         return self.parse(key, cell.shown or cell.text if key in _FREE_TEXT else cell.text)
-
-    def parse(self, key: str, text: str) -> Any:
-        return self._parse(key, text)
 
     def text(self, key: str, value: Any) -> str:
         slot = key, repr(value)
@@ -62,10 +62,10 @@ class Fields:
         except SHOWABLE:
             return value
 
-    def _parse_text(self, key: str, text: str) -> Any:
+    def _parse(self, key: str, text: str) -> Any:
         column = self.columns[key]
         value = column.read(text)
-        return 0 if value is None and (column.wins_of or key == _MODIFIER) else value
+        return 0 if value is None and (column.wins_of or key == MODIFIER) else value
 
 
 def in_order(preference: Sequence[str] | None, willing: Sequence[str] | None) -> list[str] | None:

@@ -1,14 +1,19 @@
 """What the database knows of a guild's sheet: the link, and each row as it was at the last sync."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Text, cast, or_
 
 from balancer.game import Game
 from bot.db.tables.guilds import ReviewRow
 from bot.db.tables.roster import PlayerRow
 from bot.db.tables.sheets import SheetLinkRow, SheetRecordRow
 from bot.errors import UserError
+from bot.guilds.games import games_of
 from bot.guilds.scope import Tx
 from bot.matches.log import logged_wins
 from bot.roster.files.columns import NAME, Values
@@ -34,9 +39,19 @@ class Roster:
 
     game: Game
     first_sync: bool
-    players: Mapping[int, RosterPlayer]
+    # Bare rows: building thousands of players is left to the thread that compares them.
+    rows: Sequence[Any]
     wins: Mapping[int, Mapping[str, int]]
     records: Sequence[Record]
+
+    @cached_property
+    def players(self) -> Mapping[int, RosterPlayer]:
+        return {row.id: RosterPlayer.from_row(row) for row in self.rows if row.name_key is not None}
+
+    @cached_property
+    def removed(self) -> Mapping[int, RosterPlayer]:
+        """Those who were removed here and still have a row in the sheet."""
+        return {row.id: RosterPlayer.from_row(row) for row in self.rows if row.name_key is None}
 
 
 def digest(key: str) -> str:
@@ -58,18 +73,37 @@ async def require_link(tx: Tx) -> SheetLinkRow:
     raise UserError("No sheet is connected. Use /sync connect for one that has a roster, or /sync create.")
 
 
+async def game_of(tx: Tx, link: SheetLinkRow) -> Game | None:
+    """None once an admin has removed the game."""
+    return games_of(await tx.config()).get(link.game_id)
+
+
 async def record_rows(tx: Tx) -> Sequence[SheetRecordRow]:
-    return await tx.all(tx.select(SheetRecordRow).order_by(SheetRecordRow.id))
+    return await tx.all(tx.select(SheetRecordRow))
 
 
 async def load_roster(tx: Tx) -> Roster:
     link = await require_link(tx)
+    game = await game_of(tx, link)
+    if game is None:
+        raise UserError("The sheet's game is no longer played here. Use /sync disconnect, and connect again.")
+    table = SheetRecordRow
+    records = tx.select(table).order_by(table.id)
+    in_play = or_(
+        PlayerRow.name_key.is_not(None), PlayerRow.id.in_(tx.select(table).with_only_columns(table.player_id))
+    )
+    rows = (
+        tx.select(PlayerRow, in_play)
+        .with_only_columns(PlayerRow.__table__)
+        .order_by(PlayerRow.name_key, PlayerRow.id)
+    )
+    synced = records.with_only_columns(table.token, table.player_id, table.name_digest, table.cells)
     return Roster(
-        game=await tx.game(link.game_id),
+        game=game,
         first_sync=link.first_sync,
-        players={row.id: RosterPlayer.from_row(row) for row in await tx.all(on_roster(tx))},
+        rows=(await tx.session.execute(rows)).all(),
         wins=dict(await logged_wins(tx)),
-        records=[Record(r.token, r.player_id, r.name_digest, r.cells) for r in await record_rows(tx)],
+        records=[Record(*row) for row in await tx.session.execute(synced)],
     )
 
 
@@ -83,13 +117,19 @@ def remember(record: SheetRecordRow, cells: Values | None) -> None:
 async def settle(tx: Tx, grid: Grid) -> None:
     """Learn from the sheet's stamps what became of writes that were never confirmed."""
     stamps, seen = set(grid.stamps.values()), grid.writes_seen
-    for record in await record_rows(tx):
+    records = await tx.all(tx.select(SheetRecordRow, cast(SheetRecordRow.pending, Text) != "{}"))
+    for record in records:
         for stamp in stamps.intersection(record.pending):
             remember(record, record.pending[stamp])
         # A write whose number is still free may yet arrive.
         record.pending = {
             stamp: cells for stamp, cells in record.pending.items() if stamp_number(stamp) > seen
         }
+    await drop_spent(tx, records)
+
+
+async def drop_spent(tx: Tx, records: Iterable[SheetRecordRow]) -> None:
+    for record in records:
         if record.cells is None and not record.pending:
             await tx.session.delete(record)
 
@@ -97,9 +137,9 @@ async def settle(tx: Tx, grid: Grid) -> None:
 async def unsynced_ids(tx: Tx, among: Collection[PlayerRow] | None = None) -> set[int]:
     """The players, of all or of these few, with changes that a connected sheet lacks."""
     link = await find_link(tx)
-    if link is None:
+    if link is None or (game := await game_of(tx, link)) is None:
         return set()
-    fields, wins = Fields(await tx.game(link.game_id)), await logged_wins(tx)
+    fields, wins = Fields(game), await logged_wins(tx)
     query = tx.select(SheetRecordRow)
     if among is not None:
         query = query.where(SheetRecordRow.player_id.in_([row.id for row in among]))

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from balancer.text import listing, squash
 from bot.errors import SHOWABLE, UserError
-from bot.roster.files.columns import NAME, Values
+from bot.roster.files.columns import NAME, ROLES, Values
+from bot.roster.files.reader import match_headers
+from bot.roster.files.table import MAX_PLAYERS
 from bot.roster.player import name_key
-from bot.sheets.fields import ID_HEADER, ROLES, Fields
+from bot.sheets.fields import ID_HEADER, Fields
 from bot.sheets.google.grid import BLANK, Cell, Grid, column_letters
 
-MAX_PLAYERS = 5000
 # A title or instructions may stand above the headers.
 _HEADER_DEPTH = 20
 
@@ -76,13 +77,14 @@ def has_other_data(table: Table, index: int) -> bool:
 
 
 def _find_headers(grid: Grid, fields: Fields) -> tuple[int, dict[str, int]]:
-    # No guessing, unlike with a file: the bot writes to these columns.
-    known = {"name": NAME, "position": ROLES, "positions": ROLES} if fields.game.has_roles else {"name": NAME}
     exact = {squash(name): key for key, column in fields.columns.items() for name in (key, column.label)}
     exact[squash(ID_HEADER)] = ID_HEADER
     required = [key for key in (NAME, ROLES) if key in fields.columns]
     for index, cells in enumerate(grid.rows[:_HEADER_DEPTH]):
-        found = _positions(cells, known) | _positions(cells, exact)
+        # Synonyms count for the required columns only, or the bot might write to one of the hosts' own.
+        synonyms = match_headers([cell.text for cell in cells], fields.game)
+        found = {column.key: [at] for at, column in synonyms.items() if column.key in required}
+        found |= _positions(cells, exact)
         if all(key in found for key in required):
             for key, places in found.items():
                 if len(places) > 1:

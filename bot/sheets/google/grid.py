@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from balancer.numbers import write_number
+
 Request = dict[str, Any]
 # What a cell can be given. The empty text clears it.
 Entry = str | float
@@ -101,7 +103,7 @@ def stamp_number(stamp: str) -> int:
 
 
 def text_of(entry: Entry) -> str:
-    return entry if isinstance(entry, str) else f"{entry:.15g}"
+    return entry if isinstance(entry, str) else write_number(entry)
 
 
 def column_letters(column: int) -> str:

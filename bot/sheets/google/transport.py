@@ -49,7 +49,7 @@ def call(settings: Settings, method: str, **arguments: Any) -> dict[str, Any]:
     with _building:
         spreadsheets = _spreadsheets(account, settings.google_api_endpoint)
     try:
-        reply = getattr(spreadsheets, method)(**arguments).execute(http=_SendOnce(account))
+        reply = getattr(spreadsheets, method)(**arguments, prettyPrint=False).execute(http=_SendOnce(account))
     except HttpError as error:
         text = error.content.decode(errors="replace")
         address = account.service_account_email

@@ -1,0 +1,98 @@
+"""Carrying out a sync, so that stopping at any point loses nothing.
+
+First one transaction takes the sheet's changes, and notes what is about to be written. From then on,
+whatever the sheet still lacks is an ordinary change made here, which any later sync will send.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from balancer.game import Game
+from bot.errors import UserError
+from bot.guilds.scope import Guild
+from bot.roster.files.exporting import desktop_notes
+from bot.roster.player import RosterPlayer
+from bot.sheets import saving, state
+from bot.sheets.batch import Batch, plan_batch
+from bot.sheets.differences import Side
+from bot.sheets.google.client import Spreadsheet
+from bot.sheets.merge import Comparison
+from bot.sheets.readback import Check, Stray, check_write
+from bot.sheets.resolve import Outcome, resolve
+
+
+@dataclass(frozen=True)
+class Tally:
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+
+
+@dataclass(frozen=True)
+class Synced:
+    here: Tally
+    there: Tally
+    problems: Sequence[str]
+    notes: Sequence[str]
+    strays: Sequence[Stray] = ()
+    # Rows or columns moved during the write, so some of it is still to do.
+    incomplete: bool = False
+    # Why the write failed, or why it couldn't be checked.
+    unwritten: str | None = None
+    unchecked: str | None = None
+
+
+async def carry_out(
+    guild: Guild, sheet: Spreadsheet, comparison: Comparison, choices: Sequence[Side]
+) -> Synced | None:
+    """Returns None, with nothing changed, if the roster is no longer the one that was compared."""
+    grid, roster = comparison.table.grid, comparison.roster
+    outcomes = await asyncio.to_thread(resolve, comparison, choices)
+    batch = await asyncio.to_thread(plan_batch, comparison.table, comparison.fields, outcomes)
+    stamp, requests = grid.next_stamp(), await asyncio.to_thread(batch.requests)
+    async with guild.write() as tx:
+        if await state.load_roster(tx) != roster:
+            return None
+        player_ids = await saving.save_players(tx, roster.game.family, outcomes)
+        unsettled = await saving.save_records(tx, comparison, outcomes, player_ids, batch, stamp)
+        link = await state.require_link(tx)
+        link.first_sync, link.title, link.columns = False, grid.title, list(comparison.table.positions)
+        # Even an empty batch is worth sending while an earlier one may still arrive: it shuts that one out.
+        if not requests and not unsettled:
+            link.synced_at = tx.now
+    notes = desktop_notes(roster.game, _with_ranks_sent(roster.game, outcomes, batch))
+    synced = Synced(_tally_here(outcomes), _tally_there(batch), comparison.problems, notes)
+    if not requests and not unsettled:
+        return synced
+    try:
+        await sheet.write(grid, requests, stamp)
+    except UserError as error:
+        return replace(synced, there=Tally(), unwritten=str(error))
+    try:
+        check = await asyncio.to_thread(check_write, batch, await sheet.read())
+    except UserError as error:
+        check, synced = Check(), replace(synced, unchecked=str(error))
+    async with guild.write() as tx:
+        await saving.confirm(tx, comparison, batch, check, stamp)
+    return replace(synced, strays=check.strays, incomplete=bool(check.missed or check.stayed))
+
+
+def _with_ranks_sent(game: Game, outcomes: Sequence[Outcome], batch: Batch) -> list[RosterPlayer]:
+    ranks = {rank.key for rank in game.ranks}
+    sent = (batch.sent.get(token) or {} for token in batch.tokens)
+    return [o.player for o, cells in zip(outcomes, sent, strict=True) if o.player and ranks & cells.keys()]
+
+
+def _tally_here(outcomes: Sequence[Outcome]) -> Tally:
+    moves = [(outcome.pair.player, outcome.player) for outcome in outcomes]
+    return Tally(
+        added=sum(1 for before, after in moves if after and not before),
+        changed=sum(1 for before, after in moves if before and after and before != after),
+        removed=sum(1 for before, after in moves if before and not after),
+    )
+
+
+def _tally_there(batch: Batch) -> Tally:
+    removed = sum(cells is None for cells in batch.sent.values())
+    return Tally(batch.added, len(batch.sent) - batch.added - removed, removed)

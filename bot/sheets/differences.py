@@ -1,0 +1,57 @@
+"""What a review shows: one difference between the two sides, and the ways to settle it."""
+
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Side(StrEnum):
+    SHEET = "sheet"
+    HERE = "here"
+    # For wins gained on both sides.
+    SUM = "sum"
+
+
+class Kind(StrEnum):
+    """In the order that a review shows them."""
+
+    CONFLICT = "conflict"
+    DELETED_THERE = "deleted there"
+    DELETED_HERE = "deleted here"
+    # Here and not in the sheet, at the first sync.
+    ABSENT = "absent"
+    CHANGED = "changed"
+    NEW_THERE = "new there"
+    NEW_HERE = "new here"
+
+
+class Difference(BaseModel):
+    """Two differences are equal only if every value behind them is."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Kind
+    subject: str
+    name: str
+    default: Side
+    # For one field: its column, and its text on each side.
+    key: str = ""
+    label: str = ""
+    here: str = ""
+    sheet: str = ""
+    total: int | None = None
+    # For a whole player: their values in brief and as a digest, and whether the side that kept them has
+    # edited them.
+    summary: str = ""
+    digest: str = ""
+    edited: bool = False
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (Side.SHEET, Side.HERE) if self.total is None else (Side.SUM, Side.SHEET, Side.HERE)
+
+    def removes_here(self, side: Side) -> bool:
+        return self.kind in (Kind.DELETED_THERE, Kind.ABSENT) and side is Side.SHEET
+
+    def removes_there(self, side: Side) -> bool:
+        return self.kind is Kind.DELETED_HERE and side is Side.HERE

@@ -1,0 +1,72 @@
+"""Turning a host's choices into what each player should become."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.errors import UserError
+from bot.roster.files.columns import NAME, Values, with_values
+from bot.roster.player import RosterPlayer, name_key
+from bot.sheets.differences import Difference, Kind, Side
+from bot.sheets.merge import Comparison
+from bot.sheets.pairing import Pair
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pair: Pair
+    # The player afterwards, with their values. None where they leave both sides.
+    player: RosterPlayer | None = None
+    values: Values | None = None
+
+
+def resolve(comparison: Comparison, choices: Sequence[Side]) -> list[Outcome]:
+    """An outcome for everyone, except the held and the new players whom the host left for later."""
+    chosen: defaultdict[str, list[tuple[Difference, Side]]] = defaultdict(list)
+    for difference, side in zip(comparison.differences, choices, strict=True):
+        chosen[difference.subject].append((difference, side))
+    pairs = [pair for pair in comparison.pairs if not pair.held]
+    outcomes = [outcome for pair in pairs if (outcome := _outcome(comparison, pair, chosen[pair.subject]))]
+    _check_names(comparison, outcomes)
+    return outcomes
+
+
+def kept_for_other_games(player: RosterPlayer, family: str) -> RosterPlayer | None:
+    """Leaving one game's sheet doesn't end a player's other games."""
+    others = {key: profile for key, profile in player.profiles.items() if key != family}
+    return replace(player, profiles=others) if others else None
+
+
+def _outcome(comparison: Comparison, pair: Pair, chosen: list[tuple[Difference, Side]]) -> Outcome | None:
+    cells = pair.row.values if pair.row else {}
+    taken: Values = {}
+    for difference, side in chosen:
+        if difference.removes_here(side) or difference.removes_there(side):
+            return Outcome(pair)
+        if difference.kind in (Kind.NEW_HERE, Kind.NEW_THERE) and side is not difference.default:
+            return None
+        if side is Side.SUM:
+            taken[difference.key] = difference.total
+        elif side is Side.SHEET:
+            taken |= {difference.key: cells[difference.key]} if difference.key else cells
+    if not taken:
+        return Outcome(pair, pair.player, pair.here)
+    # A player who is brought back takes up their old row, and so their matches.
+    removed = comparison.roster.removed.get(pair.record.player_id or 0) if pair.record else None
+    player = pair.player or removed or RosterPlayer(name=cells[NAME])
+    wins = comparison.roster.wins.get(player.id, {})
+    player = with_values(comparison.roster.game, player, taken, wins)
+    return Outcome(pair, player, comparison.fields.of(player, wins))
+
+
+def _check_names(comparison: Comparison, outcomes: Sequence[Outcome]) -> None:
+    others = dict(comparison.roster.players)
+    for outcome in outcomes:
+        before = outcome.pair.player
+        if before and (outcome.player or not kept_for_other_games(before, comparison.roster.game.family)):
+            del others[before.id]
+    names = [player.name for player in (*others.values(), *(o.player for o in outcomes if o.player))]
+    counts = Counter(map(name_key, names))
+    if len(counts) < len(names):
+        name = next(name for name in names if counts[name_key(name)] > 1)
+        raise UserError(f"That would leave two players named {name}. Choose the other side for one of them.")

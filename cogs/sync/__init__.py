@@ -1,0 +1,1 @@
+"""/sync: sharing the roster through a Google Sheet."""

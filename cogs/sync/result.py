@@ -1,0 +1,70 @@
+"""What a sync did."""
+
+from dataclasses import astuple
+
+import discord
+
+from bot.roster.files.exporting import write_csv
+from bot.sheets.applying import Synced, Tally
+from bot.sheets.readback import Stray
+from cogs.ui.screen import ACCENT, GOOD, Screen, Upload
+from cogs.ui.text import FIELD_LIMIT, clip, fit, plain
+
+
+def needs_attention(synced: Synced) -> bool:
+    return bool(synced.unwritten or synced.unchecked or synced.incomplete or synced.problems)
+
+
+def changed_anything(synced: Synced) -> bool:
+    return synced.here != Tally() or synced.there != Tally()
+
+
+def summary(synced: Synced) -> str:
+    there = "not confirmed" if synced.unwritten else _tally(synced.there)
+    return f"Here: {_tally(synced.here)}.\nIn the sheet: {there}."
+
+
+def screen(synced: Synced) -> Screen:
+    if not changed_anything(synced) and not needs_attention(synced):
+        return Screen("Everything is up to date.")
+    unfinished = synced.unwritten or synced.incomplete
+    embed = discord.Embed(
+        title="Sync unfinished" if unfinished else "Synced",
+        description=summary(synced) if unfinished or changed_anything(synced) else "The rest is up to date.",
+        colour=ACCENT if needs_attention(synced) else GOOD,
+    )
+    files = []
+
+    def warn(title: str, text: str) -> None:
+        embed.add_field(name=f"⚠️ {title}", value=text, inline=False)
+
+    if synced.unwritten:
+        warn(
+            "Couldn't write to the sheet",
+            f"{plain(synced.unwritten)}\nNothing is lost: /sync sheet finishes the job.",
+        )
+    if synced.unchecked:
+        warn("Written, but not checked", f"{plain(synced.unchecked)}\n/sync sheet compares the two again.")
+    if synced.incomplete:
+        warn("The sheet moved during the write", "Run /sync sheet again to put the bot's columns right.")
+    if synced.strays:
+        warn("Cells that went astray", fit([_stray(stray) for stray in synced.strays]))
+        rows = [("Cell", "Player", "Column", "Old value", "Written"), *map(astuple, synced.strays)]
+        files.append(Upload("old-values.csv", write_csv(rows)))
+    if synced.problems:
+        lines = [plain(clip(problem, 300)) for problem in synced.problems]
+        warn("Not synced until mended in the sheet", fit(lines))
+        if len("\n".join(lines)) > FIELD_LIMIT:
+            files.append(Upload("problems.txt", "\n".join(synced.problems).encode()))
+    return Screen(embed=embed.set_footer(text=" ".join(synced.notes) or None), files=files)
+
+
+def _tally(tally: Tally) -> str:
+    counts = {"added": tally.added, "changed": tally.changed, "removed": tally.removed}
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
+
+
+def _stray(stray: Stray) -> str:
+    whose = ", ".join(clip(part, 30) for part in (stray.name, stray.header) if part)
+    old = f'"{clip(stray.old, 60)}"' if stray.old else "blank when last read"
+    return plain(f"{stray.place}{f' ({whose})' if whose else ''} was {old}")
