@@ -16,7 +16,8 @@ ALL = ["Tank", "DPS", "Support"]
 @pytest.mark.parametrize(
     ("key", "texts", "value"),
     [
-        ("regular_comp_rank", ["Gold 2", " GOLD2 ", "g2", "Gold II", "gold div 2", "Gold (2)", "Ｇｏｌｄ ２"], 2300),
+        ("regular_comp_rank", ["Gold 2", " GOLD2 ", "g2", "Gold II", "gold div 2"], 2300),
+        ("regular_comp_rank", ["Gold (2)", "Ｇｏｌｄ ２"], 2300),
         ("regular_comp_rank", ["Gold", "mid gold", "Gold (peak Master 1)"], 2200),
         ("regular_comp_rank", ["high plat", "Platinum 1", "2700 SR"], 2700),
         ("regular_comp_rank", ["4100", "4,100", "4.100", "4 100", "4'100", "4.1k", "4100.0", "GM4"], 4100),
@@ -27,8 +28,9 @@ ALL = ["Tank", "DPS", "Support"]
         ("weight_modifier", ["-50", "−50", "(50)", "50-", "- 50", "-50,0", "'-50", "-50 SR"], -50),
         ("weight_modifier", ["+1,000", "1.000", "1E+03"], 1000),
         ("stadium_wins", ["1,204", "1.204", "1\u202f204", "1.204,00", "1204 wins"], 1204),
-        ("role_preference", ["support/tank", "Healer > Main Tank", "1. Support 2. Tank", "💚🛡️"], ["Support", "Tank"]),
-        ("role_preference", ["supp & tanks", "Support and Tank", "Flex (support or tank)"], ["Support", "Tank"]),
+        ("role_preference", ["support/tank", "Healer > Main Tank"], ["Support", "Tank"]),
+        ("role_preference", ["1. Support 2. Tank", "💚🛡️", "supp & tanks"], ["Support", "Tank"]),
+        ("role_preference", ["Support and Tank", "Flex (support or tank)"], ["Support", "Tank"]),
         ("role_preference", ["Flex DPS", "Damage (hitscan)", "dps only"], ["DPS"]),
         ("role_preference", ["flex", "Any", "Flex (I'll play anything)", "Tank, fill"], ALL),
         ("hero_pool", ["dva;Soldier 76", "D.VA / soldier", "d.va soldier: 76"], ["D.Va", "Soldier: 76"]),

@@ -70,9 +70,9 @@ def test_export_then_import_loses_nothing(game, data):
 
 
 PIECES = [
-    *",,,;\t\n\n\r\"'\0", "battletag", "name", "roles", "Tank", "rank", "SR", "wins", "hero", "one_trick_hero",
-    "is_one_trick", "surname", "logged_wins", "claimed_ranks", "discord_account", "Main role", "Wren#1001",
-    "Gold 2", "yes", "1,204", "a=1", "<@1>", "sep=", "é", "²", "٣",
+    *",,,;\t\n\n\r\"'\0", "battletag", "name", "roles", "Tank", "rank", "SR", "wins", "hero", "Wren#1001",
+    "is_one_trick", "one_trick_hero", "surname", "logged_wins", "claimed_ranks", "discord_account",
+    "Main role", "Gold 2", "yes", "1,204", "a=1", "<@1>", "sep=", "é", "²", "٣",
 ]  # fmt: skip
 KEYS = [
     "id",

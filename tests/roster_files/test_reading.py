@@ -179,14 +179,15 @@ def test_each_bad_cell_is_named_and_the_other_rows_are_kept():
         'Kite#1004,DPS,Pro 1,0,"left open\n'
         'Lark#1005,"DPS,Tank",Pro 1,0,\n'
         "Swan#1006,DPS,Tank,Pro 1,0,shifted\n"
+        "Tern#1007,DPS,Pro 1,0,comma,\n"
     )
     assert list(players) == ["Wren#1001", "Lark#1005"]
     assert [(issue.row, issue.column) for issue in reading.issues] == [
         (5, "dps_rank"), (5, "weight_modifier"), (6, "roles_willing"), (7, "battletag"), (8, "notes"),
-        (10, "column F"),
+        (10, "column F"), (11, "column F"),
     ]  # fmt: skip
     assert "never closed" in reading.issues[4].cause
-    assert len(reading.rejected) == 5
+    assert len(reading.rejected) == 6
 
 
 def test_a_formula_that_was_never_calculated_is_not_taken_for_an_empty_cell():
@@ -253,6 +254,7 @@ def test_columns_follow_the_game():
     ("content", "usual", "likely"),
     [
         ("name,position,rating\nWren,GK,7\nTeal,Striker,4", "stadium_5v5", "football"),
+        ("name,position,rating\nWren,Bench,7\nTeal,GK,4", "stadium_5v5", "football"),
         ("name,rank\nWren,7\nTeal,64", "stadium_5v5", "nuclear_dawn"),
         ("name,rank\nWren,7\nTeal,4", "football", "football"),
         ("name,rank\nWren,2650\nTeal,Gold 1", "regular_6v6", "regular_6v6"),
@@ -274,6 +276,7 @@ REFUSED = {
     "is empty": b" \r\n",
     "no players": b"battletag,roles\n",
     "no BattleTag column": b"roles,rank\nTank,Gold 1",
+    "should name the columns": b"Wren#1001,Tank,Gold 1\nTeal#1002,DPS,Gold 2",
     "isn't a roster file": b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9,
     "old .xls": b"\xd0\xcf\x11\xe0 and so on",
     "isn't a readable xlsx": zipped("notes.txt", "hello"),

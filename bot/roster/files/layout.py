@@ -1,5 +1,6 @@
 """Deciding which column is which, from headers and then from values, and asking where that leaves doubt."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from bot.roster.files.table import MAX_COLUMNS, Answers, Line, Question
 _IGNORE = "ignore"
 # Forms ask for these in several questions, such as a first and a second choice of role.
 _ADDITIVE = (ROLES, PREFERENCE, HEROES, NOTES)
+_TAG = re.compile(r"\w+#\d{4,7}")
 _SAMPLE = 40
 _MAX_OPTIONS = 24
 
@@ -47,6 +49,8 @@ class Layout:
 
 def header_score(line: Line, vocabulary: Vocabulary) -> int:
     """How much the line looks like this game's header."""
+    if any(cell and _TAG.fullmatch(cell[:80]) for cell in line.cells[:MAX_COLUMNS]):
+        return 0
     best: dict[str, int] = {}
     for cell in line.cells[:MAX_COLUMNS]:
         if cell and (meaning := vocabulary.meaning(cell)):

@@ -1,12 +1,13 @@
 """The one way in for a roster file: from bytes to parsed rows, with every problem named."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from balancer.game import Game
 from balancer.text import counted, listing, squash
-from bot.errors import UserError
+from bot.errors import SHOWABLE, UserError
 from bot.roster.files import cells, extras
 from bot.roster.files.columns import NAME, PREFERENCE, ROLES, Column, Values, columns_for, with_values
 from bot.roster.files.formats import tables_in
@@ -98,24 +99,30 @@ def likely_game(data: bytes, usual: Game, others: Iterable[Game]) -> Game:
 def _fit(tables: list[Table], game: Game) -> tuple[int, int]:
     """How many cells of the first rows make sense in this game, and how many headers are its own."""
     try:
-        table, layout, body = _locate(tables, game, {}, _LINES_TO_JUDGE_A_GAME)
+        _, layout, body = _locate(tables, game, {}, _LINES_TO_JUDGE_A_GAME)
     except UserError:
         return 0, 0
-    reader = RowReader(game, layout, table.noun)
-    reader.read(body)
-    filled = sum(bool(row.values.get(c.key)) for row in reader.rows for c in layout.columns.values())
+    rows = [Row(line.number, dict(_sound_cells(line, layout))) for line in body]
     headers = set(map(squash, layout.headers))
     own = {squash(name) for c in layout.columns.values() for name in (c.label, c.header or c.key)}
     # BattleTags mean nothing in a game whose players have none.
-    foreign = len(reader.rows) if NAME in headers - own else 0
-    return filled - foreign - len(list(_below_tiers(game, reader.rows))), len(own & headers)
+    foreign = len(rows) if NAME in headers - own else 0
+    sound = sum(len(row.values) for row in rows)
+    return sound - foreign - len(list(_below_tiers(game, rows))), len(own & headers)
+
+
+def _sound_cells(line: Line, layout: Layout) -> Iterator[tuple[str, object]]:
+    for index, text in enumerate(line.cells[: len(layout.headers)]):
+        with suppress(*SHOWABLE):
+            if text and (column := layout.columns.get(index)) and (value := column.read(text[:200])):
+                yield column.key, value
 
 
 def _read(tables: list[Table], game: Game, answers: Answers) -> Reading:
     table, layout, body = _locate(tables, game, answers, MAX_PLAYERS + 1)
     if len(body) > MAX_PLAYERS:
         raise too_many_players()
-    reader = RowReader(game, layout, table.noun)
+    reader = RowReader(game, layout, table)
     reader.read(body)
     if not reader.rows and not reader.rejected:
         raise UserError("That file has a header, but no players under it.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from statistics import mode
 from typing import Any
 
 from balancer.game import Game
@@ -12,7 +13,7 @@ from bot.errors import SHOWABLE, UserError
 from bot.roster.files import cells, extras
 from bot.roster.files.columns import NAME, NOTES, PREFERENCE, ROLES, Column, Values, one_trick_key
 from bot.roster.files.layout import Layout
-from bot.roster.files.table import Line
+from bot.roster.files.table import Line, Table
 
 _NOT_NAMES = {"n/a", "-", "?", "tbd"}
 _SUMS = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
@@ -43,8 +44,10 @@ class Row:
 class RowReader:
     """Collects the rows that are sound, the reasons for rejecting the others, and warnings."""
 
-    def __init__(self, game: Game, layout: Layout, noun: str) -> None:
-        self.game, self.layout, self.noun = game, layout, noun
+    def __init__(self, game: Game, layout: Layout, table: Table) -> None:
+        self.game, self.layout, self.noun = game, layout, table.noun
+        self._can_shift = table.can_shift
+        self._usual_width = 0
         self.rows: list[Row] = []
         self.issues: list[Issue] = []
         self.warnings: list[Issue] = []
@@ -61,6 +64,7 @@ class RowReader:
         self._choices = [i for i, c in layout.columns.items() if c.key == PREFERENCE and i in layout.inferred]
 
     def read(self, lines: Sequence[Line]) -> None:
+        self._usual_width = mode([len(line.cells) for line in lines] or [0])
         for line in lines:
             if self._ours or line.fault or not self._is_decoration(line, last=line is lines[-1]):
                 self._read_line(line)
@@ -128,10 +132,9 @@ class RowReader:
         width = len(self.layout.headers)
         if line.fault:
             return {self.layout.title(len(line.cells) - 1): line.fault}
-        if extra := next((cell for cell in line.cells[width:] if cell and cell.strip()), None):
-            cause = (
-                f"{cells.quoted(extra)} is past the last header; put quotes around a cell that holds commas"
-            )
+        overflows = any(cell and cell.strip() for cell in line.cells[width:])
+        if self._can_shift and (overflows or len(line.cells) > max(width, self._usual_width)):
+            cause = f"the row has {len(line.cells)} cells and the header {width}; put quotes around any list"
             return {self.layout.title(width): cause}
         return {}
 

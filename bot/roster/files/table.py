@@ -49,6 +49,8 @@ class Table:
     questions: tuple[Question, ...] = ()
     # What a line is called in messages.
     noun: str = "Row"
+    # Whether a stray separator can push a line's cells into the wrong columns.
+    can_shift: bool = False
 
 
 def check_size(size: int, subject: str = "That file") -> None:

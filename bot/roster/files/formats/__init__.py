@@ -1,7 +1,10 @@
 """The kinds of roster file, told apart by their content, as names and extensions are often wrong."""
 
 import re
+from copy import copy
 from dataclasses import replace
+from functools import partial
+from itertools import tee
 
 from bot.errors import UserError
 from bot.roster.files.formats import balancers, delimited, encoding, workbook
@@ -12,7 +15,7 @@ def tables_in(data: bytes, answers: Answers) -> list[Table]:
     """The tables that the file may be, the likeliest first."""
     check_size(len(data))
     if data.startswith(b"PK\x03\x04"):
-        return workbook.tables(data)
+        return [_replayable(table) for table in workbook.tables(data)]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError("That is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.")
     text, questions = encoding.decode(data, answers)
@@ -22,4 +25,10 @@ def tables_in(data: bytes, answers: Answers) -> list[Table]:
     if not text.strip():
         raise UserError("That file is empty.")
     tables = [balancers.table(text)] if balancers.is_json(text) else delimited.tables(text)
-    return [replace(table, questions=questions) for table in tables]
+    return [_replayable(replace(table, questions=questions)) for table in tables]
+
+
+def _replayable(table: Table) -> Table:
+    """The table with its lines parsed once, however often and however far they are read."""
+    (lines,) = tee(table.lines(), 1)
+    return replace(table, lines=partial(copy, lines))

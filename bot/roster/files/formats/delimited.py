@@ -33,14 +33,15 @@ def tables(text: str) -> list[Table]:
     physical = io.StringIO(text[declared.end() if declared else 0 :], newline="").readlines()
     first = declared[1] if declared and declared[1] not in '"\r ' else ""
     separators = dict.fromkeys([*first, *(s for s in _SEPARATORS if s in text)]) or {",": None}
-    return [Table(partial(_lines, physical, separator)) for separator in separators]
+    return [Table(partial(_lines, physical, separator), can_shift=True) for separator in separators]
 
 
 def _lines(physical: list[str], separator: str) -> Iterator[Line]:
     position = number = 0
+    blank = f"{separator} \t\r\n"
     while position < len(physical):
         number += 1
-        if not physical[position].strip(f"{separator} \t\r\n"):
+        if not physical[position].replace('""', "").strip(blank):
             position += 1
             continue
         cells, used, fault = _record(physical, position, separator)

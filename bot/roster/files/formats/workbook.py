@@ -57,11 +57,15 @@ def _lines(sheet: Any) -> Iterator[Line]:
         # The size that a sheet declares is often wrong, and rows beyond it would be dropped.
         sheet.reset_dimensions()
         rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
+        width = 0
         for number, row in enumerate(islice(rows, _LAST_ROW), 1):
-            if row.count(None) < len(row):
-                cells = ["" if value is None else _text(value) for value in row]
-                if "".join(cells).strip():
-                    yield Line(number, cells)
+            if row.count(None) == len(row):
+                continue
+            while row[width:].count(None) < len(row) - width:
+                width += 1
+            cells = ["" if value is None else _text(value) for value in row[:width]]
+            if "".join(cells).strip():
+                yield Line(number, cells)
 
 
 def _text(value: object) -> str:
