@@ -48,13 +48,11 @@ def queue_click(community: Community, player: simcord.MemberActor) -> Awaitable[
 
 async def steady(world: World, communities: list[Community], seconds: int) -> str:
     start, cpu = time.perf_counter(), time.process_time()
-    with world.without_waiting():
-        for number in range(RATE * seconds):
-            due = start + number / RATE
-            # simcord reroutes the bot's timers only, so this is a real sleep.
-            await asyncio.sleep(max(due - time.perf_counter(), 0))
-            await world.send(next_action(world, communities[number % len(communities)]), due)
-    await world.env.settle()
+    for number in range(RATE * seconds):
+        due = start + number / RATE
+        await asyncio.sleep(max(due - time.perf_counter(), 0))
+        await world.send(next_action(world, communities[number % len(communities)]), due)
+    await world.settle()
     waits, took = world.waits(), time.perf_counter() - start
     median, slow = 1e3 * statistics.median(waits), 1e3 * waits[int(0.99 * len(waits))]
     return (
@@ -65,11 +63,10 @@ async def steady(world: World, communities: list[Community], seconds: int) -> st
 
 async def burst(world: World, communities: list[Community]) -> str:
     start = time.perf_counter()
-    with world.without_waiting():
-        for number in range(BURST):
-            community = communities[number % len(communities)]
-            await world.send(queue_click(community, community.players[number // len(communities)]), start)
-    await world.env.settle()
+    for number in range(BURST):
+        community = communities[number % len(communities)]
+        await world.send(queue_click(community, community.players[number // len(communities)]), start)
+    await world.settle()
     took = time.perf_counter() - start
     return f"{BURST} clicks acknowledged within {world.waits()[-1]:.2f} s; all done after {took:.1f} s"
 
@@ -77,10 +74,9 @@ async def burst(world: World, communities: list[Community]) -> str:
 async def crowd(world: World) -> str:
     community = await world.add_community(40, queued=False)
     before = len(world.env.http_requests)
-    with world.without_waiting():
-        for player in community.players:
-            await player.click(community.lobby, label="Join")
-    await world.env.settle()
+    for player in community.players:
+        await player.click(community.lobby, label="Join")
+    await world.settle()
     edits = sum(
         r.method == "PATCH" and r.path.endswith(str(community.lobby.id))
         for r in world.env.http_requests[before:]
@@ -94,6 +90,7 @@ async def balancing(world: World, communities: list[Community]) -> str:
         with queries(world) as statements:
             start = time.perf_counter()
             await community.host.slash(community.channel, "balance")
+            await world.settle()
             times.append(time.perf_counter() - start)
         counts.add(len(statements))
         community.match_open = True
@@ -103,8 +100,8 @@ async def balancing(world: World, communities: list[Community]) -> str:
 
 async def idling(world: World) -> str:
     with queries(world) as statements:
-        await world.env.advance_time(3600)
-    return f"an idle hour ran {len(statements)} statements"
+        await asyncio.sleep(10)
+    return f"10 idle seconds ran {len(statements)} statements"
 
 
 async def lost_writes(world: World, communities: list[Community]) -> int:
@@ -161,6 +158,7 @@ async def measure(url: str, guilds: int, seconds: int) -> None:
         print(
             f"  {await lost_writes(world, communities)} guilds lost a write; {len(errors)} warnings or errors"
         )
+        await bot.alarm.stop()
         print(f"  peak memory, simulated Discord included: {peak_memory()}")
     await bot.app.close()
 

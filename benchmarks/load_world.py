@@ -3,14 +3,14 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 import discord
 import simcord
-from simcord._settlement import _run_due_virtual_callbacks
+from simcord._runtime import _restore_loop
 
 from bot.db.tables.lobbies import EntryRow
 from bot.db.tables.roster import PlayerRow
@@ -41,6 +41,16 @@ class World:
         self.random = random.Random(0)
         self._acknowledged: dict[int, float] = {}
         self._sent: dict[int, float] = {}
+        self._bystanders = asyncio.all_tasks()
+
+        async def carry_on(**_: object) -> None:
+            pass
+
+        # simcord would wait after each click until the bot is idle, and its bookkeeping of tasks and virtual
+        # time would be measured too. It stays as Discord's API, on the real event loop and the real clock.
+        _restore_loop(env)
+        env._settle_internal = carry_on
+        bot.app.clock = lambda: datetime.now(UTC)
         adapter = env._webhook_adapter
         respond = adapter.create_interaction_response
 
@@ -58,6 +68,7 @@ class World:
         host = guild.add_member(self.env.create_user("Host"), roles=[hosts])
         players = [guild.add_member(self.env.create_user(f"P{number}")) for number in range(size)]
         await host.slash(channel, "lobby open")
+        await self.settle()
         async with self.bot.app.guild(guild.id).write() as tx:
             lobby = await lobby_in(tx, channel.id)
             assert lobby
@@ -84,19 +95,12 @@ class World:
         ranks = {f"{role.lower()}_rank": round(level + self.random.gauss(0, 150), -2) for role in roles}
         return Profile(roles=roles, ranks=ranks)
 
-    @contextmanager
-    def without_waiting(self) -> Iterator[None]:
-        """Let clicks overlap. simcord otherwise waits after each one until the bot is idle."""
-
-        async def only_due_timers(**_: object) -> None:
-            _run_due_virtual_callbacks(self.env._settlement_state(), asyncio.get_running_loop().time() + 1)
-
-        self._sent.clear()
-        self.env._settle_internal = only_due_timers
-        try:
-            yield
-        finally:
-            del self.env._settle_internal
+    async def settle(self) -> None:
+        """Wait until the bot has nothing in hand."""
+        await asyncio.sleep(0)
+        while tasks := asyncio.all_tasks() - self._bystanders:
+            await asyncio.wait(tasks)
+            await asyncio.sleep(0.001)
 
     async def send(
         self, action: Awaitable[simcord.InteractionResult], due: float
@@ -108,4 +112,5 @@ class World:
 
     def waits(self) -> list[float]:
         """Seconds until each was acknowledged, shortest first; infinite for one that never was."""
-        return sorted(self._acknowledged.get(key, float("inf")) - due for key, due in self._sent.items())
+        sent, self._sent = self._sent, {}
+        return sorted(self._acknowledged.get(key, float("inf")) - due for key, due in sent.items())

@@ -63,7 +63,9 @@ class MatchView:
         """Those seated in team 1 or 2, in the game's order of roles."""
         order = {role: index for index, role in enumerate(self.night.game.role_names)}
         seated = (seat for seat in self.seats if seat.seated and seat.team == number)
-        return sorted(seated, key=lambda seat: (order.get(seat.role, 0), -seat.sr, seat.name))
+        # An order by skill would give away hidden ratings.
+        by_skill = not self.night.config.hide_ratings
+        return sorted(seated, key=lambda seat: (order.get(seat.role, 0), -seat.sr * by_skill, seat.name))
 
     @property
     def bench(self) -> list[SeatView]:
