@@ -21,9 +21,10 @@ MOST_PLACINGS = 2**16
 ALWAYS_PROVEN = 2**22
 FIRST_ROUND = 4000
 # A lobby too large to search whole is searched a part at a time, with the others held in place.
-PART_PLACINGS = 2**10
-PARTS = 8
-PART_BUDGET = 3_000_000
+PART_PLACINGS = 2**12
+FEWEST_PARTS = 3
+MOST_PARTS = 10
+PART_BUDGET = 6_000_000
 
 # Where each player may go: side 0, side 1 or the bench.
 Choices = list[list[int]]
@@ -48,7 +49,7 @@ def search_by_halves(sieve: Sieve) -> bool:
     if placings <= max(most * most // 2, ALWAYS_PROVEN):
         _Halves(sieve, choices).search()
         return True
-    for _ in range(PARTS):
+    for parts in range(1, MOST_PARTS + 1):
         part = [[side] for side in _placing(best)]
         placings = 1
         for player in space.lots.sample(range(len(part)), len(part)):
@@ -58,7 +59,7 @@ def search_by_halves(sieve: Sieve) -> bool:
         sieve.budget = sieve.work + PART_BUDGET
         with suppress(OutOfBudget):
             _Halves(sieve, part).search()
-        if sieve.settled():
+        if not sieve.reach() or (parts >= FEWEST_PARTS and sieve.settled()):
             break
     return False
 
@@ -91,14 +92,16 @@ class _Halves:
         (left, left_keys), (right, right_keys) = (self._list(half, tallies, codes) for half in self.halves)
         self.counts = len(left_keys), len(right_keys)
         self.table = np.hstack([totals[:, side] for totals in (left, right) for side in (0, 1)])
-        self.wanted = sum(codes[player][side] for player, side in enumerate(_placing(sieve.best))) - left_keys
         self.left_gaps, self.right_gaps = self._signed_gaps(left), self._signed_gaps(right)
-        self.lefts = space.rng.permutation(len(left_keys))
-        self.rights = self.right_gaps.argsort()
-        self.sorted_gaps = self.right_gaps[self.rights]
-        self.lookup = Lookup(right_keys[self.rights])
-        self.rights = self.rights[self.lookup.order]
-        self.wanted, self.aims = self.wanted[self.lefts], -self.left_gaps[self.lefts]
+        by_gap = self.right_gaps.argsort()
+        self.sorted_gaps = self.right_gaps[by_gap]
+        self.lookup = Lookup(right_keys[by_gap])
+        self.rights = by_gap[self.lookup.order]
+        # Largest gap first, so that the searches for their partners run through memory in order.
+        self.lefts = self.left_gaps.argsort()[::-1]
+        target = sum(codes[player][side] for player, side in enumerate(_placing(sieve.best)))
+        # The key and the gap of each left placing's ideal partner.
+        self.wanted, self.aims = target - left_keys[self.lefts], -self.left_gaps[self.lefts]
 
     def _list(self, half: list[int], tallies: Floats, codes: list[list[int]]) -> tuple[Floats, Ints]:
         """The totals and the key of every placing of these players, the first varying fastest."""

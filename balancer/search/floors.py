@@ -1,5 +1,7 @@
 """Costs that no line-up escapes, such as three players who all wish to be apart."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from balancer.factors import Floats
@@ -8,7 +10,8 @@ from balancer.search.space import Best, Space
 from balancer.seating import EMPTY, fill
 
 # In numbers handled. A floor that takes more is not worth having.
-BUDGET = 600_000
+BUDGET = 400_000
+MOST_STATES = 2000
 
 
 def floor_of(best: Best, term: Term) -> float:
@@ -18,7 +21,11 @@ def floor_of(best: Best, term: Term) -> float:
         return 0.0
     if best.sides and not term.factor.amount(space.scorer.totals(*best.sides)[term.rows], space.scorer.sizes):
         return 0.0
-    least = _least_over_placings(space, term)
+    parts = [term]
+    if term.name == "positions":
+        # No player counts for two positions, so each can be taken alone, which is far quicker.
+        parts = [replace(term, rows=slice(row, row + 1)) for row in range(term.rows.start, term.rows.stop)]
+    least = sum(_least_over_placings(space, part) for part in parts)
     if term.name == "role_preference" and space.problem.game.seats:
         least = max(least, _least_reluctance(space, space.scorer.table[term.rows.start]))
     return term.cost(least)
@@ -59,7 +66,7 @@ def _least_over_placings(space: Space, term: Term) -> float:
             steps += [[*other, *own, 0.0]] * (player.lock_team != 1)
         states = (states[:, None] + np.array(steps)).reshape(-1, 2 * width + 1)
         work += states.size + 5_000
-        if work > BUDGET:
+        if work > BUDGET or len(states) > MOST_STATES:
             return 0.0
         states = _distinct(states[(states[:, heads] <= room).all(axis=1)].round(12), fingerprint)
     totals = states[:, :-1].reshape(-1, 2, width)[:, :, :-1].T

@@ -7,6 +7,7 @@ import pytest
 from balancer import NoLegalTeams, balance
 from balancer.game import Weight
 from balancer.search import anneal, genetic
+from balancer.search.swaps import Swapper
 from benchmarks.lobbies import lobby
 from tests.support.problems import FLEX, player, problem, seated, with_game
 
@@ -116,8 +117,16 @@ def test_the_other_methods_find_the_best_of_a_small_lobby_but_do_not_claim_it(me
     assert not lineup.optimal
 
 
+@pytest.mark.parametrize(("method", "batches"), [("anneal", [20] * 1001), ("genetic", [100] + [80] * 100)])
+def test_the_other_methods_try_as_many_lineups_as_their_settings_say(method, batches, monkeypatch):
+    scored, score = [], Swapper.score
+    monkeypatch.setattr(Swapper, "score", lambda *args: scored.append(len(args[1])) or score(*args))
+    balance(lobby("regular_5v5", 14, 0, later=True), method=method)
+    assert scored == batches
+
+
 def test_a_lobby_too_large_to_prove_is_annealed_and_not_called_optimal():
-    question = with_game(lobby("regular_6v6", 40, 0, later=True), factors={"team_gap": Weight(weight=1)})
+    question = with_game(lobby("regular_6v6", 40, 0, later=True), factors={"spread": Weight(weight=1)})
     lineup = balance(question)
     assert len(seated(lineup)) == 12
     assert 0 < lineup.score < 1
