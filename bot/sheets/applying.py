@@ -6,10 +6,11 @@ whatever the sheet still lacks is an ordinary change made here, which any later 
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from balancer.game import Game
-from bot.errors import UserError
+from bot.errors import StorageUnavailable, UserError
 from bot.guilds.scope import Guild
 from bot.roster.files.exporting import desktop_notes
 from bot.roster.player import RosterPlayer
@@ -19,6 +20,7 @@ from bot.sheets.differences import Side
 from bot.sheets.google.client import Spreadsheet
 from bot.sheets.merge import Comparison
 from bot.sheets.readback import Check, Stray, check_write
+from bot.sheets.records import load_records, store_records
 from bot.sheets.resolve import Outcome, resolve
 
 
@@ -48,22 +50,23 @@ async def carry_out(
 ) -> Synced | None:
     """Returns None, with nothing changed, if the roster is no longer the one that was compared."""
     grid, roster = comparison.table.grid, comparison.roster
+    stamp = grid.next_stamp()
     outcomes = await asyncio.to_thread(resolve, comparison, choices)
     batch = await asyncio.to_thread(plan_batch, comparison.table, comparison.fields, outcomes)
-    stamp, requests = grid.next_stamp(), await asyncio.to_thread(batch.requests)
+    changes = await asyncio.to_thread(saving.plan_changes, comparison, outcomes, batch, stamp)
+    requests = await asyncio.to_thread(batch.requests)
+    # Even an empty batch is worth sending while an earlier one may still arrive: it shuts that one out.
+    must_write = bool(requests) or any(record.pending for record in changes.records.values())
     async with guild.write() as tx:
         if await state.load_roster(tx) != roster:
             return None
-        player_ids = await saving.save_players(tx, roster.game.family, outcomes)
-        unsettled = await saving.save_records(tx, comparison, outcomes, player_ids, batch, stamp)
+        await saving.save(tx, roster.records, changes)
         link = await state.require_link(tx)
         link.first_sync, link.title, link.columns = False, grid.title, list(comparison.table.positions)
-        # Even an empty batch is worth sending while an earlier one may still arrive: it shuts that one out.
-        if not requests and not unsettled:
-            link.synced_at = tx.now
+        link.synced_at = link.synced_at if must_write else tx.now
     notes = desktop_notes(roster.game, _with_ranks_sent(roster.game, outcomes, batch))
     synced = Synced(_tally_here(outcomes), _tally_there(batch), comparison.problems, notes)
-    if not requests and not unsettled:
+    if not must_write:
         return synced
     try:
         await sheet.write(grid, requests, stamp)
@@ -73,8 +76,12 @@ async def carry_out(
         check = await asyncio.to_thread(check_write, batch, await sheet.read())
     except UserError as error:
         check, synced = Check(), replace(synced, unchecked=str(error))
-    async with guild.write() as tx:
-        await saving.confirm(tx, comparison, batch, check, stamp)
+    # If this is lost, the next sync learns from the stamp that the write happened.
+    with suppress(StorageUnavailable):
+        async with guild.write() as tx:
+            records = await load_records(tx)
+            await store_records(tx, records, saving.confirmed(records, comparison, batch, check, stamp))
+            (await state.require_link(tx)).synced_at = tx.now
     return replace(synced, strays=check.strays, incomplete=bool(check.missed or check.stayed))
 
 
@@ -88,7 +95,7 @@ def _tally_here(outcomes: Sequence[Outcome]) -> Tally:
     moves = [(outcome.pair.player, outcome.player) for outcome in outcomes]
     return Tally(
         added=sum(1 for before, after in moves if after and not before),
-        changed=sum(1 for before, after in moves if before and after and before != after),
+        changed=sum(1 for before, after in moves if before and after and before is not after),
         removed=sum(1 for before, after in moves if before and not after),
     )
 

@@ -10,7 +10,8 @@ from bot.sheets.differences import Difference, Kind, Side
 from bot.sheets.fields import Fields, differing, in_order
 from bot.sheets.google.grid import Grid
 from bot.sheets.pairing import Pair, pair_up
-from bot.sheets.state import Roster, digest
+from bot.sheets.records import digest
+from bot.sheets.state import Roster
 from bot.sheets.table import Row, Table, read_table
 
 _UNKNOWN = object()

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from bot.roster.files.columns import NAME, PREFERENCE, Values
 from bot.roster.player import RosterPlayer, name_key, short_name
 from bot.sheets.fields import Fields
-from bot.sheets.state import Record, Roster, digest, plays
+from bot.sheets.records import Record, digest
+from bot.sheets.state import Roster, plays
 from bot.sheets.table import Row, Table
 
 
@@ -138,10 +139,12 @@ class _Pairing:
 
 
 def _known(roster: Roster, fields: Fields) -> Iterator[Pair]:
-    records = {record.player_id: record for record in roster.records}
+    records = {record.player_id: record for record in roster.records.values()}
     for player in roster.players.values():
         yield Pair(player, fields.of(player, roster.wins.get(player.id, {})), records.get(player.id))
-    yield from (Pair(record=record) for record in roster.records if record.player_id not in roster.players)
+    yield from (
+        Pair(record=record) for record in roster.records.values() if record.player_id not in roster.players
+    )
 
 
 def _took_the_name(row: Row, owner: Pair, namesake: Pair, present: set[str]) -> bool:

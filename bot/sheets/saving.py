@@ -2,107 +2,112 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from bot.db.tables.roster import PlayerRow
-from bot.db.tables.sheets import SheetRecordRow
 from bot.errors import SHOWABLE
 from bot.guilds.scope import Tx
+from bot.roster.files import stored
 from bot.roster.files.columns import NAME
-from bot.roster.files.importing import write_player
+from bot.roster.lookup import on_roster
 from bot.roster.membership import remove_players
 from bot.roster.player import name_key
-from bot.sheets import state
 from bot.sheets.batch import Batch
 from bot.sheets.merge import Comparison
 from bot.sheets.readback import Check
+from bot.sheets.records import Record, Records, digest, store_records
 from bot.sheets.resolve import Outcome, kept_for_other_games
 
 # Unconfirmed writes to remember for one row. An older one can't still be on its way.
 _MAX_PENDING = 4
 
 
-async def save_players(tx: Tx, family: str, outcomes: Sequence[Outcome]) -> list[int | None]:
-    """Returns each outcome's player id, where the player stays."""
-    moves = [(outcome.pair.player, outcome.player) for outcome in outcomes]
-    if all(before is after for before, after in moves):
-        return [after.id if after else None for _, after in moves]
-    stored = {row.id: row for row in await tx.all(tx.select(PlayerRow))}
-    leaving = []
-    for before, after in moves:
-        if before and after and before.name != after.name:
-            # Frees the name first, as another player may be taking it.
-            stored[before.id].name_key = None
+@dataclass(frozen=True)
+class Changes:
+    """Worked out ahead, so that the transaction is brief."""
+
+    renamed: Sequence[int]
+    leaving: Sequence[int]
+    players: Sequence[dict[str, object]]
+    # The sheet as it was read, with the write to come.
+    records: Records
+    # The name keys of players who have no id yet, by token.
+    newcomers: dict[str, str]
+
+
+def plan_changes(comparison: Comparison, outcomes: Sequence[Outcome], batch: Batch, stamp: str) -> Changes:
+    renamed, leaving, players, newcomers = [], [], [], {}
+    paired = {pair.record.token for pair in comparison.pairs if pair.record}
+    records = {t: r if t in paired else r.holding(None) for t, r in comparison.roster.records.items()}
+    for outcome, token in zip(outcomes, batch.tokens, strict=True):
+        before, after = outcome.pair.player, outcome.player
+        if after and after is not before:
+            players.append(after)
+        if after and not after.id:
+            newcomers[token] = name_key(after.name)
+        elif before and after and before.name != after.name:
+            renamed.append(before.id)
         elif before and not after:
-            if rest := kept_for_other_games(before, family):
-                write_player(stored[before.id], rest)
+            if rest := kept_for_other_games(before, comparison.roster.game.family):
+                players.append(rest)
             else:
-                leaving.append(stored[before.id])
-    await tx.session.flush()
-    await remove_players(tx, leaving)
-    rows = [(stored.get(after.id) or tx.add(PlayerRow())) if after else None for _, after in moves]
-    for row, (before, after) in zip(rows, moves, strict=True):
-        if row and after and after is not before:
-            write_player(row, after)
-    await tx.session.flush()
-    return [row.id if row else None for row in rows]
+                leaving.append(before.id)
+        if after or token in records:
+            record = _as_read(records.get(token) or Record(token), outcome)
+            if token in batch.sent:
+                pending = [*record.pending.items(), (stamp, batch.sent[token])]
+                record = replace(record, pending=dict(pending[-_MAX_PENDING:]))
+            records[token] = record
+    return Changes(renamed, leaving, stored.records_of(players), records, newcomers)
 
 
-async def save_records(
-    tx: Tx,
-    comparison: Comparison,
-    outcomes: Sequence[Outcome],
-    player_ids: Sequence[int | None],
-    batch: Batch,
-    stamp: str,
-) -> bool:
-    """Record the sheet as it was read, and the write to come. Returns whether any write is unconfirmed."""
-    records = {record.token: record for record in await state.record_rows(tx)}
-    in_sheet = {pair.record.token for pair in comparison.pairs if pair.record}
-    for token in records.keys() - in_sheet:
-        state.remember(records[token], None)
-    for outcome, player_id, token in zip(outcomes, player_ids, batch.tokens, strict=True):
-        if not player_id and token not in records:
-            continue
-        record = records.get(token) or tx.add(SheetRecordRow(token=token, pending={}))
-        records[token] = record
-        if (cells := outcome.pair.row.values if outcome.pair.row else None) != record.cells:
-            state.remember(record, cells)
-        if player_id:
-            record.player_id = player_id
-        elif outcome.pair.base == {}:
-            # An erased player's cells aren't stored again.
-            record.cells = {}
-        if outcome.values and not outcome.pair.row:
-            record.name_digest = state.digest(name_key(outcome.values[NAME]))
-        if token in batch.sent:
-            record.pending = dict([*record.pending.items(), (stamp, batch.sent[token])][-_MAX_PENDING:])
-    await state.drop_spent(tx, records.values())
-    return any(record.pending for record in records.values())
+async def save(tx: Tx, before: Records, changes: Changes) -> None:
+    # Names are freed first, as other players may be taking them.
+    await remove_players(tx, await stored.rows_by_id(tx, changes.leaving))
+    await stored.save(tx, [{"player_id": player_id, "name_key": None} for player_id in changes.renamed])
+    await stored.save(tx, changes.players)
+    records = dict(changes.records)
+    if changes.newcomers:
+        found = await tx.session.execute(on_roster(tx).with_only_columns(PlayerRow.name_key, PlayerRow.id))
+        ids = {row.name_key: row.id for row in found}
+        records |= {
+            token: replace(records[token], player_id=ids[key]) for token, key in changes.newcomers.items()
+        }
+    await store_records(tx, before, records)
 
 
-async def confirm(tx: Tx, comparison: Comparison, batch: Batch, check: Check, stamp: str) -> None:
-    """Record what the write did. What went astray counts as synced, so that the next sync puts it right."""
-    records = {record.token: record for record in await state.record_rows(tx)}
-    owners = {row: records[token] for row, token in batch.owners.items() if token in records}
+def confirmed(before: Records, comparison: Comparison, batch: Batch, check: Check, stamp: str) -> Records:
+    """The records after the write. What went astray counts as synced, so that the next sync undoes it."""
+    records = {
+        token: replace(record, pending={}) if record.pending else record for token, record in before.items()
+    }
+    tokens = {row: token for row, token in batch.owners.items() if token in records}
     positions = comparison.table.positions
-    for row, record in owners.items():
-        if stamp not in record.pending:
+    for row, token in tokens.items():
+        if stamp not in before[token].pending:
             continue
-        cells, name_missed = record.pending[stamp], (row, positions[NAME]) in check.missed
-        if cells is not None and not (name_missed and record.cells is None):
-            state.remember(
-                record, {k: v for k, v in cells.items() if (row, positions[k]) not in check.missed}
-            )
+        cells, name_missed = before[token].pending[stamp], (row, positions[NAME]) in check.missed
+        if cells is not None and not (name_missed and before[token].cells is None):
+            landed = {key: value for key, value in cells.items() if (row, positions[key]) not in check.missed}
+            records[token] = records[token].holding(landed)
         elif row not in check.stayed and not name_missed:
-            state.remember(record, None)
+            records[token] = records[token].holding(None)
     keys = {position: key for key, position in positions.items()}
     for (row, position), text in check.overwritten.items():
-        if row in owners and position in keys and owners[row].cells and (text or keys[position] != NAME):
+        key, owner = keys.get(position), records.get(tokens.get(row, ""))
+        if key and owner and owner.cells and (text or key != NAME):
             with suppress(*SHOWABLE):
-                state.remember(owners[row], {keys[position]: comparison.fields.parse(keys[position], text)})
-    for row in check.lost.intersection(owners):
-        state.remember(owners[row], None)
-    for record in records.values():
-        record.pending = {}
-    await state.drop_spent(tx, records.values())
-    (await state.require_link(tx)).synced_at = tx.now
+                records[owner.token] = owner.holding({key: comparison.fields.parse(key, text)})
+    return records | {tokens[row]: records[tokens[row]].holding(None) for row in check.lost if row in tokens}
+
+
+def _as_read(record: Record, outcome: Outcome) -> Record:
+    row, player = outcome.pair.row, outcome.player
+    if player:
+        record = replace(record, player_id=player.id or None)
+    if player and not row:
+        return replace(record, cells=None, name_digest=digest(name_key(player.name)))
+    # An erased player's cells aren't stored again.
+    if row and (row.values == record.cells or not (player or record.player_id)):
+        return record
+    return record.holding(row.values if row else None)

@@ -1,12 +1,11 @@
-"""What the database knows of a guild's sheet: the link, and each row as it was at the last sync."""
+"""A guild's side of its sheet: the link, the players, and which of them are unsynced."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Text, cast, or_
+from sqlalchemy import or_
 
 from balancer.game import Game
 from bot.db.tables.guilds import ReviewRow
@@ -16,21 +15,12 @@ from bot.errors import UserError
 from bot.guilds.games import games_of
 from bot.guilds.scope import Tx
 from bot.matches.log import logged_wins
-from bot.roster.files.columns import NAME, Values
 from bot.roster.lookup import on_roster
-from bot.roster.player import RosterPlayer, name_key
+from bot.roster.player import RosterPlayer
 from bot.sheets.fields import Fields, differing
-from bot.sheets.google.grid import Grid, stamp_number
+from bot.sheets.records import Records, load_records
 
 REVIEW = "sync"
-
-
-@dataclass(frozen=True)
-class Record:
-    token: str
-    player_id: int | None
-    name_digest: str
-    cells: Values | None
 
 
 @dataclass(frozen=True)
@@ -42,7 +32,7 @@ class Roster:
     # Bare rows: building thousands of players is left to the thread that compares them.
     rows: Sequence[Any]
     wins: Mapping[int, Mapping[str, int]]
-    records: Sequence[Record]
+    records: Records
 
     @cached_property
     def players(self) -> Mapping[int, RosterPlayer]:
@@ -52,10 +42,6 @@ class Roster:
     def removed(self) -> Mapping[int, RosterPlayer]:
         """Those who were removed here and still have a row in the sheet."""
         return {row.id: RosterPlayer.from_row(row) for row in self.rows if row.name_key is None}
-
-
-def digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()[:24]
 
 
 def plays(player: RosterPlayer, game: Game) -> bool:
@@ -78,60 +64,17 @@ async def game_of(tx: Tx, link: SheetLinkRow) -> Game | None:
     return games_of(await tx.config()).get(link.game_id)
 
 
-async def record_rows(tx: Tx) -> Sequence[SheetRecordRow]:
-    return await tx.all(tx.select(SheetRecordRow))
-
-
 async def load_roster(tx: Tx) -> Roster:
     link = await require_link(tx)
     game = await game_of(tx, link)
     if game is None:
         raise UserError("The sheet's game is no longer played here. Use /sync disconnect, and connect again.")
-    table = SheetRecordRow
-    records = tx.select(table).order_by(table.id)
-    in_play = or_(
-        PlayerRow.name_key.is_not(None), PlayerRow.id.in_(tx.select(table).with_only_columns(table.player_id))
+    synced = tx.select(SheetRecordRow).with_only_columns(SheetRecordRow.player_id)
+    players = tx.select(PlayerRow, or_(PlayerRow.name_key.is_not(None), PlayerRow.id.in_(synced)))
+    rows = await tx.session.execute(
+        players.with_only_columns(PlayerRow.__table__).order_by(PlayerRow.name_key, PlayerRow.id)
     )
-    rows = (
-        tx.select(PlayerRow, in_play)
-        .with_only_columns(PlayerRow.__table__)
-        .order_by(PlayerRow.name_key, PlayerRow.id)
-    )
-    synced = records.with_only_columns(table.token, table.player_id, table.name_digest, table.cells)
-    return Roster(
-        game=game,
-        first_sync=link.first_sync,
-        rows=(await tx.session.execute(rows)).all(),
-        wins=dict(await logged_wins(tx)),
-        records=[Record(*row) for row in await tx.session.execute(synced)],
-    )
-
-
-def remember(record: SheetRecordRow, cells: Values | None) -> None:
-    """Note what the player's row now holds, or with None that they have no row."""
-    record.cells = None if cells is None else {**(record.cells or {}), **cells}
-    if cells and NAME in cells:
-        record.name_digest = digest(name_key(cells[NAME]))
-
-
-async def settle(tx: Tx, grid: Grid) -> None:
-    """Learn from the sheet's stamps what became of writes that were never confirmed."""
-    stamps, seen = set(grid.stamps.values()), grid.writes_seen
-    records = await tx.all(tx.select(SheetRecordRow, cast(SheetRecordRow.pending, Text) != "{}"))
-    for record in records:
-        for stamp in stamps.intersection(record.pending):
-            remember(record, record.pending[stamp])
-        # A write whose number is still free may yet arrive.
-        record.pending = {
-            stamp: cells for stamp, cells in record.pending.items() if stamp_number(stamp) > seen
-        }
-    await drop_spent(tx, records)
-
-
-async def drop_spent(tx: Tx, records: Iterable[SheetRecordRow]) -> None:
-    for record in records:
-        if record.cells is None and not record.pending:
-            await tx.session.delete(record)
+    return Roster(game, link.first_sync, rows.all(), dict(await logged_wins(tx)), await load_records(tx))
 
 
 async def unsynced_ids(tx: Tx, among: Collection[PlayerRow] | None = None) -> set[int]:
@@ -140,10 +83,8 @@ async def unsynced_ids(tx: Tx, among: Collection[PlayerRow] | None = None) -> se
     if link is None or (game := await game_of(tx, link)) is None:
         return set()
     fields, wins = Fields(game), await logged_wins(tx)
-    query = tx.select(SheetRecordRow)
-    if among is not None:
-        query = query.where(SheetRecordRow.player_id.in_([row.id for row in among]))
-    synced = {record.player_id: record.cells for record in await tx.all(query)}
+    theirs = [] if among is None else [SheetRecordRow.player_id.in_([row.id for row in among])]
+    synced = {record.player_id: record.cells for record in (await load_records(tx, *theirs)).values()}
 
     def unsynced(player: RosterPlayer) -> bool:
         if (cells := synced.get(player.id)) is None:

@@ -5,7 +5,7 @@ from weakref import WeakValueDictionary
 
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild
-from bot.sheets import review, state
+from bot.sheets import records, review, state
 from bot.sheets.applying import Synced, carry_out
 from bot.sheets.differences import Kind
 from bot.sheets.google.account import key_file
@@ -63,7 +63,7 @@ async def _open(guild: Guild) -> Spreadsheet:
 async def _compare(guild: Guild, sheet: Spreadsheet) -> Comparison:
     grid = await sheet.read()
     async with guild.write() as tx:
-        await state.settle(tx, grid)
+        await records.settle(tx, grid)
         roster = await state.load_roster(tx)
     return await asyncio.to_thread(compare, roster, grid)
 

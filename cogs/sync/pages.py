@@ -107,13 +107,13 @@ def _entry(review: Review, position: int) -> str:
     who = f"**{name(difference.name, 32)}**"
     if not difference.key:
         lines = [f"{who} {_MOVES[difference.kind][chosen is Side.HERE]}"]
-        lines += [f"> {name(difference.summary, 110)}"] * bool(difference.summary)
-        return "\n".join(lines + ["> ⚠️ Edited on the other side since the last sync"] * difference.edited)
+        lines += [f"↳ {name(difference.summary, 110)}"] * bool(difference.summary)
+        return "\n".join(lines + ["⚠️ Edited on the other side since the last sync"] * difference.edited)
     lines = [f"{who} · {plain(difference.label)}"]
     for side, text in _texts(difference).items():
         lines.append(f"{'✅' if side is chosen else '▫️'} {_SIDE_NAMES[side]}: {plain(text) or '*blank*'}")
     if difference.key == NAME and chosen is Side.SHEET:
-        lines.append("> Someone else? Clear the row's pugbot ID, and sync again.")
+        lines.append("↳ Someone else? Clear the row's pugbot ID, and sync again.")
     return "\n".join(lines)
 
 

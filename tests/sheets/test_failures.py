@@ -159,6 +159,7 @@ async def test_each_of_googles_refusals_says_how_to_mend_it(sheet, google):
     tab.title = "Roster"
     for faults, advice in [
         ([refuse(403, "PERMISSION_DENIED", reason="SERVICE_DISABLED")], "enable it under APIs"),
+        ([refuse(400, "INVALID_ARGUMENT", "You are trying to edit a protected cell")], "is protected"),
         ([refuse(404, "NOT_FOUND")], "no sheet at that address"),
         ([refuse(429, "RESOURCE_EXHAUSTED")] * ATTEMPTS, "Try again in a minute"),
         ([refuse(502)] * ATTEMPTS, "having trouble (error 502)"),

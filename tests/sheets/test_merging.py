@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.sheets.state import record_rows
+from bot.sheets.records import load_records
 from tests.support.sheets import (
     ASH,
     BRIA,
@@ -266,7 +266,7 @@ async def test_a_sheet_leaves_other_games_alone(server, google):
 async def test_an_erased_player_is_not_kept_and_leaves_the_sheet(sheet):
     async def stored():
         async with sheet.server.scope.read() as tx:
-            return str([(record.cells, record.pending) for record in await record_rows(tx)])
+            return str(await load_records(tx))
 
     assert ASH in await stored()
     await sheet.server.run("roster remove", player=ASH, erase=True)

@@ -1,6 +1,7 @@
 """The review: its choices, its pages, and a sheet that moves under it."""
 
 import pytest
+from sqlalchemy import event
 
 from tests.support.server import labels, text
 from tests.support.sheets import ASH, BRIA, COLE, ID, NOTES, RANK, ROLES, TAG, WINS, Linked, desktop_rows
@@ -137,9 +138,14 @@ async def test_500_differences_survive_a_restart_and_take_four_requests(server, 
     await server.host.select(sheet.showing, [select.options[0].value], custom_id=select.custom_id)
     await server.restart()
     assert "14 / 76" in labels(sheet.showing)
+    statements = []
+    event.listen(
+        server.scope.database.engine.sync_engine, "before_cursor_execute", lambda *_: statements.append(1)
+    )
     assert "Here: 100 added, 399 changed, 99 removed" in await sheet.press("Apply")
     assert [row[15] for row in sheet.tab.rows].count(long + "b") == 1
     assert google.calls == ["get", "get", "batchUpdate", "get"]
+    assert len(statements) < 70
 
 
 @pytest.mark.storage

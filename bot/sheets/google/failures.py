@@ -7,10 +7,6 @@ class Passing(UserError):
     """A failure that may pass. A write that ends in one may or may not have happened."""
 
 
-class NoSuchTab(UserError):
-    pass
-
-
 def explain(status: int, reply: str, *, address: str, writing: bool) -> UserError:
     if status == 429:
         return Passing("Google's quota for this bot is used up for the moment. Try again in a minute.")
@@ -30,7 +26,7 @@ def explain(status: int, reply: str, *, address: str, writing: bool) -> UserErro
             "browser and connect again."
         )
     if "Unable to parse range" in reply:
-        return NoSuchTab(
+        return UserError(
             "The sheet has no tab named Roster. Give the players' tab that name, or lay out a new sheet "
             "with /sync create."
         )
