@@ -280,3 +280,24 @@ async def test_an_erased_player_is_not_kept_and_leaves_the_sheet(sheet):
 async def test_a_rank_that_the_desktop_app_lacks_is_pointed_out(sheet):
     await sheet.edit(ASH, {RANK: "Emerald 2"})
     assert "The desktop app doesn't know Emerald" in await sheet.sync()
+
+
+@pytest.mark.storage
+async def test_merged_duplicates_become_one_row_with_their_wins_counted_once(sheet):
+    await sheet.server.run("roster merge", player=BRIA, into=ASH)
+    await sheet.press("Merge")
+    await sheet.sync()
+    assert {name: row[WINS] for name, row in sheet.tab.records().items()} == {ASH: 14, COLE: ""}
+    await sheet.assert_settled()
+
+
+async def test_a_football_sheet_keeps_decimals_exact(server, google):
+    await server.import_roster("name,position,rating\nKeeper,GK,8.2", game="football")
+    sheet = Linked(server, google.book())
+    await sheet.connect("sync create", game="football")
+    assert sheet.tab["Keeper", "Rating"] == 8.2
+    sheet.tab["Keeper", "Rating"], sheet.tab["Keeper", "Football Wins"] = 7.125, 1204
+    await sheet.sync()
+    keeper = (await sheet.here("football"))["Keeper"]
+    assert (float(keeper["Rating"]), keeper["Football Wins"]) == (7.125, "1204")
+    assert await sheet.review() == "Everything is up to date."
