@@ -15,6 +15,7 @@ from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Actor, Guild
 from bot.lobbies import lifecycle, queue
+from bot.lobbies.store import require_lobby
 from bot.matches import corrections, results, teams
 from bot.matches.skills import history_changed
 from bot.settings import Settings
@@ -55,6 +56,7 @@ async def set_up(guild: Guild, players: int, matches: int) -> int:
         if matches:
             await tx.session.execute(insert(MatchRow), log)
             await tx.session.execute(insert(SeatRow), seats)
+        (await require_lobby(tx, old_lobby)).closed_at = tx.now
         await history_changed(tx)
     await ratings.refresh(guild)
     lobby_id, _ = await lifecycle.open_lobby(guild, 1, GAME)

@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 # Results tie players' ratings together. Keeping the ties of recent players alone bounds time and space.
-LINKED = 256
+LINKED = 128
 
 
 def _floats() -> Floats:
@@ -70,15 +70,13 @@ class Beliefs:
         self.slot[self.holder[free]] = -1
         self.slot[new], self.holder[free], self.used[free] = free, new, now
         self.unlink(free)
-        self.covariance[free, free] = self.variance[new]
         return self.slot[rows]
 
     def unlink(self, slots: Ints) -> None:
         """Cut these slots' ties, so that nothing learned of others moves them."""
-        variances = self.covariance[slots, slots]
         self.covariance[slots] = 0
         self.covariance[:, slots] = 0
-        self.covariance[slots, slots] = variances
+        self.covariance[slots, slots] = self.variance[self.holder[slots]]
 
     def update(self, ties: Floats, step: float, shrink: float) -> None:
         """Learn about a sum of players, given each slot's covariance with that sum."""

@@ -16,7 +16,7 @@ MOST_ROUNDS = 9
 # How much a team's strength varies from one match to the next.
 LUCK = 0.1
 
-_GRID = np.linspace(-5, 5, 81)
+_GRID = np.linspace(-5, 5, 61)
 _LOG_NORMAL = -(_GRID**2) / 2
 _POWERS = np.array([_GRID**0, _GRID, _GRID**2])
 

@@ -20,7 +20,7 @@ PROVISIONAL_MATCHES = 10
 RANKED_VARIANCE = 0.6**2
 UNRANKED_VARIANCE = 1.5**2
 # Raise this with any change to the model or its stored form, and saved ratings are learned afresh.
-_VERSION = 3
+_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,7 @@ class Ratings:
         rows, weights = self._enrol(entrants), _weights(result.teams)
         _, declared, _, roles, modifiers, _, exempt = zip(*entrants, strict=True)
         ranks = np.array(declared)
+        # Compared as bytes, which is quick and takes NaN to equal NaN.
         if ranks.tobytes() != records.ranks[rows].tobytes():
             records.anchors[rows], records.ranks[rows] = self._anchors(rows, ranks), ranks
         anchors = records.anchors[rows, roles]
