@@ -70,8 +70,7 @@ async def undo(guild: Guild, match_id: int, revision: int | None, actor: Actor) 
     async with guild.write() as tx:
         match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
         was, reopened = _in_words(match), await _can_reopen(tx, match)
-        for seat in await move_to(tx, match, Status.READY if reopened else Status.VOIDED):
-            seat.vote = None
+        await move_to(tx, match, Status.READY if reopened else Status.VOIDED)
         change = await _changed(tx, match, was, REOPENED if reopened else VOID, actor)
         if reopened:
             match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
