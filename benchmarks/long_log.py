@@ -104,7 +104,7 @@ async def measure(app: App) -> None:
     correcting = asyncio.ensure_future(corrections.void(big, 1, HOST))
     wait = await longest_wait(correcting, lambda: queue.add(small, small_lobby, ["p0"]))
     await correcting
-    print(f"{'Another guild's slowest write during a replay':48}{wait:9,.0f} ms")
+    print(f"{'Slowest write by another guild in a replay':48}{wait:9,.0f} ms")
     show("Leaderboard", await timed(leaderboard.leaderboard(big, 1, None, "rating", False)))
     show("A player's stats", await timed(player.player_stats(big, HOST, 1, "p0", None)))
     show("A page of history", await timed(history.history(big, history.Filter(), 0)))

@@ -93,6 +93,7 @@ def short_lags(monkeypatch):
 @pytest.fixture
 async def app(bot_settings, short_lags):
     app = App(bot_settings)
+    await app.start()
     yield app
     await app.close()
 
@@ -143,6 +144,7 @@ def test_any_corrections_in_any_order_leave_a_clean_history(bot_settings, short_
     app = App(bot_settings)
     with asyncio.Runner() as runner:
         try:
+            runner.run(app.start())
             check()
         finally:
             runner.run(app.close())
