@@ -90,7 +90,7 @@ async def main() -> None:
                 await importing.apply(guild, review_id)
         async with measured("Export", other):
             await exporting.export(guild, None)
-        await database.close()
+        await database.aclose()
 
 
 if __name__ == "__main__":

@@ -147,17 +147,11 @@ async def template_command(ctx: Context, game: str | None = None) -> None:
 
 def _instructions(game: Game) -> str:
     needed = f"{game.handle} and a role are" if game.has_roles else f"{game.handle} is"
-    lines = [
-        f"Fill in a row for each {game.name} player, then send the file to /roster import. "
-        f"Only the {needed} required, and you can delete the other columns."
-    ]
+    lines = [f"Fill in a row for each {game.name} player, then use /roster import. Only the {needed} needed."]
     if game.has_roles:
-        lines.append(f"Roles: {listing(game.role_names)}, with commas between them.")
+        lines.append(f"• Roles: {listing(game.role_names)}, with commas between them.")
     for key, scale in game.scales.items():
-        example = (
-            f" Divisions go like {scale.tiers[0].label(1)}."
-            if scale.tiers and scale.tiers[0].divisions > 1
-            else ""
-        )
-        lines.append(f"{key.capitalize()}: {scale.hint()}.{example}")
+        steps = [label for label, _ in scale.steps()]
+        span = f"{steps[0]} up to {steps[-1]}, or a number" if steps else scale.hint()
+        lines.append(f"• {key.capitalize()}: {span}.")
     return "\n".join(lines)

@@ -10,6 +10,8 @@ from cogs.ui.text import clip, fit, plain
 
 # Seven sections of this size stay within an embed's 6,000 characters.
 _SECTION = 700
+_LINE = 300
+_NEW = "New"
 _MAX_REPORT = 8 * 2**20
 
 
@@ -20,10 +22,13 @@ def preview_screen(preview: Preview, rows: Sequence[Sequence[Item]]) -> Screen:
     sections, is_cut = _sections(preview), False
     for title, lines in sections.items():
         # No more than this can show, so a long list needn't be escaped in full.
-        shown = [plain(clip(line, 300)) for line in lines[:_SECTION]] + lines[_SECTION:]
-        separator = ", " if title == "New" else "\n"
-        value = fit(shown, _SECTION if title != "New" else _SECTION // 3, separator)
-        is_cut |= title != "New" and (value != separator.join(shown) or max(map(len, lines)) > 300)
+        shown = [plain(clip(line, _LINE)) for line in lines[:_SECTION]] + lines[_SECTION:]
+        if title == _NEW:
+            value = fit(shown, _LINE, ", ")
+        else:
+            bullets = [f"• {line}" for line in shown]
+            value = fit(bullets, _SECTION)
+            is_cut |= value != "\n".join(bullets) or max(map(len, lines)) > _LINE
         embed.add_field(name=title, value=value, inline=False)
     if not is_cut:
         return Screen(embed=embed, rows=rows)
@@ -52,9 +57,7 @@ def _next_step(preview: Preview) -> str:
 def _sections(preview: Preview) -> dict[str, list[str]]:
     reading, changes = preview.reading, preview.changes
     asked = [
-        f"{question.text} Assumed: {question.options[question.assumed]}"
-        for question in reading.questions
-        if question.required
+        f"{q.text} {'Assumed' if q.required else 'Using'}: {q.options[q.assumed]}" for q in reading.questions
     ]
     columns = [f"{header} → {label}" for header, label in reading.read_as.items()]
     sections = {
@@ -64,6 +67,6 @@ def _sections(preview: Preview) -> dict[str, list[str]]:
         "Notes": list(preview.notes),
         "Columns": [*columns, *([f"Ignored: {', '.join(reading.ignored)}"] if reading.ignored else [])],
         "Changed": list(preview.differences),
-        "New": [player.name for player in changes.new],
+        _NEW: [player.name for player in changes.new],
     }
     return {title: lines for title, lines in sections.items() if lines}

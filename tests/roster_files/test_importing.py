@@ -156,6 +156,21 @@ async def test_replacing_is_confirmed_and_spares_rejected_rows_and_other_games(s
         assert len(await tx.all(tx.select(SeatRow, SeatRow.team.is_not(None)))) == 10
 
 
+@pytest.mark.storage
+async def test_an_export_undoes_a_replace_with_history_and_links(server):
+    await server.open_night()
+    await server.run("roster link", player="P3", member=server.member("Three"))
+    await play(server)
+    export = await download(server)
+    await preview(server, "battletag,roles\nP0#1000,flex")
+    await server.press("Replace…")
+    await server.press("Remove 9 and apply")
+
+    assert "back with their history" in text(await preview(server, export))
+    assert "9 new" in text(await server.press("Apply"))
+    assert await download(server) == export
+
+
 async def test_replace_never_removes_more_than_was_agreed(server):
     await server.import_roster(ROSTER)
     await preview(server, "battletag,roles\nWren#1001,Tank")

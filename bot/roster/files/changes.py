@@ -1,17 +1,20 @@
 """What a file would do to the roster. Nothing here touches the database."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from balancer.game import Game
-from balancer.text import counted
+from balancer.text import counted, listing
 from bot.roster.files import extras
 from bot.roster.files.columns import HEROES, NAME, NOTES, PREFERENCE, ROLES, Values, columns_for, values_of
 from bot.roster.files.reader import updated
 from bot.roster.files.rows import Issue, Row
+from bot.roster.files.stored import State, players_in
 from bot.roster.player import RosterPlayer, short_name
 
 _MAX_DESCRIBED = 500
+# A member's id, and whether their claim is unconfirmed.
+_Account = tuple[int, bool] | None
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Changes:
+    # One with an id was removed, and comes back with their history.
     new: tuple[RosterPlayer, ...]
     changed: tuple[Change, ...]
     unchanged: int
@@ -41,11 +45,12 @@ def compare(
     game: Game,
     rows: Sequence[Row],
     rejected: Sequence[str],
-    roster: Sequence[RosterPlayer],
-    own_marks: Collection[tuple[int, int]],
+    state: State,
     *,
     replacing: bool = False,
 ) -> Changes:
+    roster = players_in(state.roster)
+    removed = {player.name.casefold(): player for player in players_in(state.removed)}
     stored = {player.name.casefold(): player for player in roster}
     # A player whose row was rejected is still in the file.
     named = {name.casefold() for name in (*(row.values[NAME] for row in rows), *rejected)}
@@ -56,16 +61,17 @@ def compare(
     new, changed, warnings = [], [], []
     for row in rows:
         name = row.values[NAME]
-        before = stored.get(name.casefold()) or RosterPlayer(name=name)
+        known = stored.get(name.casefold())
+        before, account = (known, row.values.get(extras.ACCOUNT)) if known else _newcomer(row, removed)
         logged = row.values.get(extras.LOGGED_WINS) or {}
         # Wins from another log, or from one that is gone, are counted nowhere else here.
-        is_ours = (before.id, logged.get(extras.LOG_MARK)) in own_marks
-        after, refusal = _link(updated(game, before, row.values, logged if is_ours else {}), row, linked)
+        is_ours = (before.id, logged.get(extras.LOG_MARK)) in state.own_marks
+        after, refusal = _link(updated(game, before, row.values, logged if is_ours else {}), account, linked)
         if refusal:
             warnings.append(Issue(row.number, extras.ACCOUNT, refusal, name))
-        if before.id and after != before:
+        if known and after != before:
             changed.append(Change(before, after))
-        elif not before.id:
+        elif not known:
             new.append(after)
             if twin := tagged.get(name.casefold()):
                 cause = f"added as a new player; if this is {twin}, join them with /roster merge"
@@ -74,9 +80,18 @@ def compare(
     return Changes(tuple(new), tuple(changed), unchanged, len(rejected), tuple(absent), tuple(warnings))
 
 
-def _link(player: RosterPlayer, row: Row, linked: dict[int, str]) -> tuple[RosterPlayer, str | None]:
+def _newcomer(row: Row, removed: Mapping[str, RosterPlayer]) -> tuple[RosterPlayer, _Account]:
+    """The removed player of this name and their account, unless the row names another member."""
+    name, given = row.values[NAME], row.values.get(extras.ACCOUNT)
+    former = removed.get(name.casefold())
+    if former is None or (given and former.discord_id not in (None, given[0])):
+        return RosterPlayer(name=name), given
+    return replace(former, discord_id=None), (former.discord_id, False) if former.discord_id else given
+
+
+def _link(player: RosterPlayer, given: _Account, linked: dict[int, str]) -> tuple[RosterPlayer, str | None]:
     """A file restores a missing link, and never moves or removes one."""
-    account, pending = row.values.get(extras.ACCOUNT) or (None, False)
+    account, pending = given or (None, False)
     if account is None or account == player.discord_id:
         return player, None
     if player.discord_id:
@@ -104,6 +119,8 @@ def describe(game: Game, changed: Sequence[Change]) -> Iterator[str]:
 
 def effects(game: Game, changes: Changes, logged_wins: Mapping[int, Mapping[str, int]]) -> Iterator[str]:
     """What a host might not expect of these changes."""
+    if back := [player.name for player in changes.new if player.id]:
+        yield f"Removed earlier, and back with their history: {listing(back, most=5)}."
     wins = [column.wins_of for column in columns_for(game) if column.wins_of]
     moved = [c.after for c in changes.changed if c.before.base_wins != c.after.base_wins]
     if count := len(moved) + sum(bool(player.base_wins) for player in changes.new):

@@ -84,20 +84,19 @@ async def apply(guild: Guild, review_id: int, *, removing: int | None = None) ->
     if not rows:
         raise UserError("Every row was rejected, so there is nothing to import. Mend the file and try again.")
 
-    def plan(roster: stored.Snapshot, marks: set[tuple[int, int]]) -> tuple[Changes, list[dict[str, Any]]]:
-        players = stored.players_in(roster)
-        changes = compare(game, rows, payload["rejected"], players, marks, replacing=removing is not None)
+    def plan(state: stored.State) -> tuple[Changes, list[dict[str, Any]]]:
+        changes = compare(game, rows, payload["rejected"], state, replacing=removing is not None)
         return changes, stored.records_of([*changes.new, *(change.after for change in changes.changed)])
 
     # The slow part comes before the write lock, and is done again under it only if the roster has moved.
     async with guild.read() as tx:
         seen = await _state(tx, rows)
-    changes, records = await asyncio.to_thread(plan, *seen)
+    changes, records = await asyncio.to_thread(plan, seen)
     async with guild.write() as tx:
         if (await require_review(tx, IMPORT, review_id)).payload["answers"] != payload["answers"]:
             raise UserError("An answer in the preview has just changed. Check it, and press Apply again.")
         if (now := await _state(tx, rows)) != seen:
-            changes, records = await asyncio.to_thread(plan, *now)
+            changes, records = await asyncio.to_thread(plan, now)
         if removing is not None:
             if len(changes.absent) != removing:
                 raise UserError("The roster has changed, so nothing was done. Go back, and replace it again.")
@@ -148,22 +147,23 @@ def _unpack(text: str) -> bytes:
     return zlib.decompress(base64.b64decode(text))
 
 
-async def _state(tx: Tx, rows: Sequence[Row]) -> tuple[stored.Snapshot, set[tuple[int, int]]]:
-    """All that the outcome of an import depends on."""
+async def _state(tx: Tx, rows: Sequence[Row]) -> stored.State:
     marks = {logged.get(extras.LOG_MARK, 0) for row in rows if (logged := row.values.get(extras.LOGGED_WINS))}
-    return await stored.snapshot(tx), await stored.own_marks(tx, marks)
+    return stored.State(
+        await stored.snapshot(tx), await stored.removed(tx), await stored.own_marks(tx, marks)
+    )
 
 
 async def _preview(
     guild: Guild, review_id: int, payload: dict[str, Any], game: Game, reading: Reading
 ) -> Preview:
     async with guild.read() as tx:
-        roster, marks = await _state(tx, reading.rows)
+        state = await _state(tx, reading.rows)
         wins = await logged_wins(tx)
         instead_of = await tx.game(payload["instead_of"]) if payload["instead_of"] else None
 
     def build() -> Preview:
-        changes = compare(game, reading.rows, reading.rejected, stored.players_in(roster), marks)
+        changes = compare(game, reading.rows, reading.rejected, state)
         notes = (*reading.notes, *effects(game, changes, wins))
         return Preview(
             review_id, game, instead_of, reading, changes, tuple(describe(game, changes.changed)), notes

@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Text, bindparam, cast, func, insert, select, update
+from sqlalchemy import Select, Text, bindparam, cast, func, insert, select, update
+from sqlalchemy.orm import InstrumentedAttribute
 
+from bot.db.tables.claims import ClaimRow, Tie
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
+from bot.roster.membership import ERASED, MERGED
 from bot.roster.player import Profile, RosterPlayer, name_key
 
 # Rows to a statement. Between two statements, other commands get their turn.
@@ -17,15 +21,39 @@ _BATCH = 1000
 Snapshot = list[tuple[Any, ...]]
 
 
+@dataclass(frozen=True)
+class State:
+    """All that the outcome of an import depends on."""
+
+    roster: Snapshot
+    removed: Snapshot
+    own_marks: set[tuple[int, int]]
+
+
 async def snapshot(tx: Tx) -> Snapshot:
     """The roster undecoded, which is quick to fetch and to compare. `players_in` decodes it."""
+    query = _select(tx, PlayerRow.discord_id).where(PlayerRow.name_key.is_not(None))
+    return [tuple(row) for row in await tx.session.execute(query.order_by(PlayerRow.name_key))]
+
+
+async def removed(tx: Tx) -> Snapshot:
+    """The players who could come back, the latest last, each with the account that they had."""
     query = (
-        select(PlayerRow.id, PlayerRow.name, PlayerRow.discord_id, PlayerRow.claim_pending, PlayerRow.notes)
-        .add_columns(cast(PlayerRow.profiles, Text), cast(PlayerRow.base_wins, Text))
-        .where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None))
-        .order_by(PlayerRow.name_key)
+        _select(tx, ClaimRow.discord_id)
+        .outerjoin(ClaimRow, (ClaimRow.player_id == PlayerRow.id) & (ClaimRow.tie == Tie.FORMER))
+        .where(PlayerRow.name_key.is_(None), ~PlayerRow.is_bot, PlayerRow.name.not_in((ERASED, MERGED)))
+        .order_by(PlayerRow.id, ClaimRow.id)
     )
     return [tuple(row) for row in await tx.session.execute(query)]
+
+
+def _select(tx: Tx, account: InstrumentedAttribute[Any]) -> Select[*tuple[Any, ...]]:
+    return (
+        select(PlayerRow.id, PlayerRow.name, account, PlayerRow.claim_pending, PlayerRow.notes)
+        .add_columns(cast(PlayerRow.profiles, Text), cast(PlayerRow.base_wins, Text))
+        .select_from(PlayerRow)
+        .where(PlayerRow.guild_id == tx.guild_id)
+    )
 
 
 def players_in(rows: Snapshot) -> list[RosterPlayer]:
@@ -72,6 +100,9 @@ async def save(tx: Tx, records: Sequence[dict[str, Any]]) -> None:
     for statement, rows in steps:
         for start in range(0, len(rows), _BATCH):
             await tx.session.execute(statement, rows[start : start + _BATCH])
+    # A player who is back no longer waits for their former member to join.
+    back = select(PlayerRow.id).where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None))
+    await tx.delete(ClaimRow, ClaimRow.tie == Tie.FORMER, ClaimRow.player_id.in_(back))
 
 
 async def rows_by_id(tx: Tx, ids: Sequence[int]) -> list[PlayerRow]:
