@@ -54,9 +54,9 @@ async def answer(ctx: Context, review_id: int, question: str) -> None:
 
 @action("import.apply", Access.HOST)
 async def apply(ctx: Context, review_id: int) -> None:
-    changes = await importing.apply(ctx.guild, review_id)
+    summary = await importing.apply(ctx.guild, review_id)
     await ctx.redraw_all()
-    await ctx.done(f"Imported the roster: {changes.summary()}.")
+    await ctx.done(f"Imported the roster: {summary}.")
 
 
 @action("import.replace", Access.HOST, limit=SEARCHES)
@@ -80,9 +80,9 @@ async def ask_to_replace(ctx: Context, review_id: int) -> None:
 
 @action("import.replace.yes", Access.HOST)
 async def replace(ctx: Context, review_id: int, removing: int) -> None:
-    changes = await importing.apply(ctx.guild, review_id, removing=removing)
+    summary = await importing.apply(ctx.guild, review_id, removing=removing)
     await ctx.redraw_all()
-    await ctx.done(f"Replaced the roster: {changes.summary()}, {removing:,} removed.")
+    await ctx.done(f"Replaced the roster: {summary}, {removing:,} removed.")
 
 
 @action("import.back", Access.HOST, limit=SEARCHES)

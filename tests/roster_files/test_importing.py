@@ -8,7 +8,7 @@ import pytest
 
 from bot.db.tables.guilds import ReviewRow
 from bot.db.tables.matches import SeatRow
-from bot.roster.files import importing, stored
+from bot.roster.files import stored
 from bot.roster.lookup import by_name
 from tests.support.server import Server, components, field, labels, roster_csv, text
 
@@ -112,16 +112,26 @@ async def test_a_failure_half_way_leaves_the_roster_as_it_was(server, monkeypatc
 async def test_an_edit_made_while_apply_is_planning_survives(server, monkeypatch):
     await server.import_roster(ROSTER)
     shown = await preview(server, "battletag,tank_comp_rank\nWren#1001,Gold 1")
-    state = importing._state
+    state = stored.state
 
-    async def state_then_edit(tx, rows):
-        monkeypatch.setattr(importing, "_state", state)
-        seen = await state(tx, rows)
+    async def state_then_edit(tx, marks):
+        monkeypatch.setattr(stored, "state", state)
+        seen = await state(tx, marks)
         async with server.scope.write() as other:
             (await by_name(other, "Wren#1001")).notes = "edited meanwhile"
         return seen
 
-    monkeypatch.setattr(importing, "_state", state_then_edit)
+    monkeypatch.setattr(stored, "state", state_then_edit)
+    await server.press("Apply", on=shown)
+    wren = (await roster(server))["Wren#1001"]
+    assert (wren["tank_comp_rank"], wren["notes"]) == ("Gold 1", "edited meanwhile")
+
+
+async def test_an_edit_made_after_the_preview_survives(server):
+    await server.import_roster(ROSTER)
+    shown = await preview(server, "battletag,tank_comp_rank\nWren#1001,Gold 1")
+    async with server.scope.write() as tx:
+        (await by_name(tx, "Wren#1001")).notes = "edited meanwhile"
     await server.press("Apply", on=shown)
     wren = (await roster(server))["Wren#1001"]
     assert (wren["tank_comp_rank"], wren["notes"]) == ("Gold 1", "edited meanwhile")

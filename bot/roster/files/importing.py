@@ -4,8 +4,7 @@ import asyncio
 import base64
 import json
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from balancer.game import Game
@@ -43,67 +42,76 @@ class Preview:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """What to write, given the roster as it was."""
+
+    # The digest of that roster.
+    basis: str
+    summary: str
+    # Packed, for `stored.save`.
+    records: str
+    absent_ids: list[int]
+
+
 async def preview(guild: Guild, actor: Actor, data: bytes, game_name: str | None) -> Preview:
     config = await guild.config()
     asked = game = find_game(config, game_name)
     if game_name is None:
         game = await asyncio.to_thread(likely_game, data, asked, games_of(config).values())
-    reading, parsed = await asyncio.to_thread(_read, data, game, {})
-    payload = {
+    source: dict[str, Any] = {
         "file": await asyncio.to_thread(_pack, data),
         "game": game.id,
         "instead_of": None if game is asked else asked.id,
-        **parsed,
+        "answers": {},
     }
+    shown, payload = await _prepare(guild, source)
     async with guild.write() as tx:
         review_id = await open_review(tx, IMPORT, actor, payload)
         await timers.schedule(tx, IMPORT, review_id, _KEEP_SECONDS)
-    return await _preview(guild, review_id, payload, game, reading)
+    return replace(shown, review_id=review_id)
 
 
 async def reopen(guild: Guild, review_id: int, answers: Answers | None = None) -> Preview:
     """The preview again, against the roster as it is now and with any further answers."""
     async with guild.read() as tx:
-        payload = (await require_review(tx, IMPORT, review_id)).payload
-        game = await tx.game(payload["game"])
-    data = await asyncio.to_thread(_unpack, payload["file"])
-    reading, parsed = await asyncio.to_thread(_read, data, game, {**payload["answers"], **(answers or {})})
+        source = (await require_review(tx, IMPORT, review_id)).payload
+    shown, payload = await _prepare(guild, {**source, "answers": {**source["answers"], **(answers or {})}})
     async with guild.write() as tx:
-        (await require_review(tx, IMPORT, review_id)).payload = {**payload, **parsed}
-    return await _preview(guild, review_id, payload, game, reading)
+        (await require_review(tx, IMPORT, review_id)).payload = payload
+    return replace(shown, review_id=review_id)
 
 
-async def apply(guild: Guild, review_id: int, *, removing: int | None = None) -> Changes:
-    """Merge the file in. To replace the roster, give the number of removals that the host agreed to."""
+async def apply(guild: Guild, review_id: int, *, removing: int | None = None) -> str:
+    """Merge the file in, and count the changes. To replace, give the number of removals that was agreed."""
     async with guild.read() as tx:
         payload = (await require_review(tx, IMPORT, review_id)).payload
-        game = await tx.game(payload["game"])
-    if not payload["settled"]:
-        raise UserError("Answer the preview's questions about the columns first.")
-    rows = await asyncio.to_thread(lambda: [Row(*row) for row in json.loads(_unpack(payload["rows"]))])
-    if not rows:
-        raise UserError("Every row was rejected, so there is nothing to import. Mend the file and try again.")
+        game, seen = await tx.game(payload["game"]), await stored.state(tx, payload["marks"])
+    if not payload["ready"]:
+        raise UserError("This preview has open questions, or no row that can be imported.")
 
-    def plan(state: stored.State) -> tuple[Changes, list[dict[str, Any]]]:
-        changes = compare(game, rows, payload["rejected"], state, replacing=removing is not None)
-        return changes, stored.records_of([*changes.new, *(change.after for change in changes.changed)])
+    def plan_for(state: stored.State, plan: _Plan | None) -> tuple[_Plan, list[dict[str, Any]]]:
+        if plan is None or plan.basis != state.digest():
+            rows = [Row(*row) for row in json.loads(_unpack(payload["rows"]))]
+            plan = _plan(
+                compare(game, rows, payload["rejected"], state, replacing=removing is not None), state
+            )
+        return plan, json.loads(_unpack(plan.records))
 
-    # The slow part comes before the write lock, and is done again under it only if the roster has moved.
-    async with guild.read() as tx:
-        seen = await _state(tx, rows)
-    changes, records = await asyncio.to_thread(plan, seen)
+    # Planning is slow, so it comes before the write lock, and again under it only if the roster has moved.
+    plan, records = await asyncio.to_thread(plan_for, seen, None if removing else _Plan(**payload["plan"]))
     async with guild.write() as tx:
         if (await require_review(tx, IMPORT, review_id)).payload["answers"] != payload["answers"]:
             raise UserError("An answer in the preview has just changed. Check it, and press Apply again.")
-        if (now := await _state(tx, rows)) != seen:
-            changes, records = await asyncio.to_thread(plan, now)
+        if (now := await stored.state(tx, payload["marks"])) != seen:
+            plan, records = await asyncio.to_thread(plan_for, now, None)
         if removing is not None:
-            if len(changes.absent) != removing:
+            if len(plan.absent_ids) != removing:
                 raise UserError("The roster has changed, so nothing was done. Go back, and replace it again.")
-            await remove_players(tx, await stored.rows_by_id(tx, [player.id for player in changes.absent]))
+            await remove_players(tx, await stored.rows_by_id(tx, plan.absent_ids))
         await stored.save(tx, records)
         await _close(tx, review_id)
-    return changes
+    return plan.summary
 
 
 async def discard(guild: Guild, review_id: int) -> None:
@@ -128,15 +136,37 @@ async def _close(tx: Tx, review_id: int) -> None:
     await timers.cancel(tx, IMPORT, review_id)
 
 
-def _read(data: bytes, game: Game, answers: Answers) -> tuple[Reading, dict[str, Any]]:
-    """The reading, and what Apply needs of it: so Apply stores what was shown, and parses nothing again."""
-    reading = read_file(data, game, answers)
-    return reading, {
-        "answers": answers,
-        "settled": reading.is_settled,
-        "rows": _pack(json.dumps([(row.number, row.values) for row in reading.rows]).encode()),
-        "rejected": reading.rejected,
-    }
+async def _prepare(guild: Guild, source: dict[str, Any]) -> tuple[Preview, dict[str, Any]]:
+    """What to show, and what Apply needs in order to store just that without reading the file again."""
+    config = await guild.config()
+    game = find_game(config, source["game"])
+    instead_of = find_game(config, source["instead_of"]) if source["instead_of"] else None
+    reading = await asyncio.to_thread(lambda: read_file(_unpack(source["file"]), game, source["answers"]))
+    logs = (row.values.get(extras.LOGGED_WINS) for row in reading.rows)
+    marks = list({logged.get(extras.LOG_MARK, 0) for logged in logs if logged})
+    async with guild.read() as tx:
+        state, wins = await stored.state(tx, marks), await logged_wins(tx)
+
+    def build() -> tuple[Preview, dict[str, Any]]:
+        changes = compare(game, reading.rows, reading.rejected, state)
+        notes = (*reading.notes, *effects(game, changes, wins))
+        shown = Preview(0, game, instead_of, reading, changes, tuple(describe(game, changes.changed)), notes)
+        return shown, {
+            **source,
+            "ready": reading.is_settled and bool(reading.rows),
+            "rows": _pack(json.dumps([(row.number, row.values) for row in reading.rows]).encode()),
+            "rejected": reading.rejected,
+            "marks": marks,
+            "plan": vars(_plan(changes, state)),
+        }
+
+    return await asyncio.to_thread(build)
+
+
+def _plan(changes: Changes, state: stored.State) -> _Plan:
+    records = stored.records_of([*changes.new, *(change.after for change in changes.changed)])
+    absent_ids = [player.id for player in changes.absent]
+    return _Plan(state.digest(), changes.summary(), _pack(json.dumps(records).encode()), absent_ids)
 
 
 def _pack(data: bytes) -> str:
@@ -145,28 +175,3 @@ def _pack(data: bytes) -> str:
 
 def _unpack(text: str) -> bytes:
     return zlib.decompress(base64.b64decode(text))
-
-
-async def _state(tx: Tx, rows: Sequence[Row]) -> stored.State:
-    marks = {logged.get(extras.LOG_MARK, 0) for row in rows if (logged := row.values.get(extras.LOGGED_WINS))}
-    return stored.State(
-        await stored.snapshot(tx), await stored.removed(tx), await stored.own_marks(tx, marks)
-    )
-
-
-async def _preview(
-    guild: Guild, review_id: int, payload: dict[str, Any], game: Game, reading: Reading
-) -> Preview:
-    async with guild.read() as tx:
-        state = await _state(tx, reading.rows)
-        wins = await logged_wins(tx)
-        instead_of = await tx.game(payload["instead_of"]) if payload["instead_of"] else None
-
-    def build() -> Preview:
-        changes = compare(game, reading.rows, reading.rejected, state)
-        notes = (*reading.notes, *effects(game, changes, wins))
-        return Preview(
-            review_id, game, instead_of, reading, changes, tuple(describe(game, changes.changed)), notes
-        )
-
-    return await asyncio.to_thread(build)

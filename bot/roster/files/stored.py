@@ -1,5 +1,6 @@
 """The whole roster in and out of the database, without holding up the event loop."""
 
+import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,13 @@ class State:
     removed: Snapshot
     own_marks: set[tuple[int, int]]
 
+    def digest(self) -> str:
+        return hashlib.sha256(ascii((self.roster, self.removed, sorted(self.own_marks))).encode()).hexdigest()
+
+
+async def state(tx: Tx, marks: Collection[int]) -> State:
+    return State(await snapshot(tx), await _removed(tx), await _own_marks(tx, marks))
+
 
 async def snapshot(tx: Tx) -> Snapshot:
     """The roster undecoded, which is quick to fetch and to compare. `players_in` decodes it."""
@@ -36,7 +44,7 @@ async def snapshot(tx: Tx) -> Snapshot:
     return [tuple(row) for row in await tx.session.execute(query.order_by(PlayerRow.name_key))]
 
 
-async def removed(tx: Tx) -> Snapshot:
+async def _removed(tx: Tx) -> Snapshot:
     """The players who could come back, the latest last, each with the account that they had."""
     query = (
         _select(tx, ClaimRow.discord_id)
@@ -123,7 +131,7 @@ async def log_marks(tx: Tx) -> dict[int, int]:
     return {row[0]: row[1] for row in await tx.session.execute(query)}
 
 
-async def own_marks(tx: Tx, marks: Collection[int]) -> set[tuple[int, int]]:
+async def _own_marks(tx: Tx, marks: Collection[int]) -> set[tuple[int, int]]:
     """Which of these marks are from this guild's log, as (player id, mark)."""
     if not marks:
         return set()
