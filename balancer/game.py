@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -131,7 +132,7 @@ class Game(Section):
 
     factors: dict[FactorName, Weight]
 
-    @property
+    @cached_property
     def role_names(self) -> tuple[str, ...]:
         return tuple(role.name for role in self.roles)
 

@@ -39,9 +39,11 @@ async def write_rows(session: AsyncSession, table: Table, rows: Sequence[Mapping
 
 async def copy_everything(source: AsyncSession, target: AsyncSession) -> None:
     for table in tables():
-        result = await source.stream(select(table).order_by(table.c.id))
-        async for batch in result.mappings().partitions(_BATCH):
-            await write_rows(target, table, [dict(row) for row in batch])
+        page = select(table).order_by(table.c.id).limit(_BATCH)
+        rows = (await source.execute(page)).mappings().all()
+        while rows:
+            await write_rows(target, table, [dict(row) for row in rows])
+            rows = (await source.execute(page.where(table.c.id > rows[-1]["id"]))).mappings().all()
     await continue_ids(target)
 
 

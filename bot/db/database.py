@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, event, exc, make_url, select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
+from bot.db.quick_sqlite import QuickConnection
 from bot.errors import StorageUnavailable, UserError
 
 log = logging.getLogger(__name__)
@@ -45,11 +46,10 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
             raise UserError('PostgreSQL needs its driver. Install pugbot with the "postgres" extra.')
         return create_async_engine(url, pool_pre_ping=True, connect_args={"timeout": 10}, **_ENGINE)
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
-    engine = create_async_engine(url, **_ENGINE)
+    engine = create_async_engine(url, async_creator=lambda: QuickConnection(url.database or ""), **_ENGINE)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        connection.isolation_level = None
         cursor = connection.cursor()
         for pragma in ("journal_mode=WAL", "synchronous=FULL", f"foreign_keys={int(foreign_keys)}"):
             cursor.execute(f"PRAGMA {pragma}")

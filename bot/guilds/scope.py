@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy import ColumnElement, Select, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm.util import identity_key
 
 from balancer.game import Game
 from bot.db.base import GuildOwned
@@ -20,6 +22,14 @@ from bot.settings import Settings
 
 Row = TypeVar("Row", bound=GuildOwned)
 Value = TypeVar("Value")
+
+_GUILD = select(GuildRow).where(GuildRow.id == bindparam("id"))
+_GUILD_LOCKED = _GUILD.with_for_update()
+
+
+@cache
+def _by_id(table: type[Row]) -> Select[Row]:
+    return select(table).where(table.id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Tx:
 
     async def config(self) -> GuildConfig:
         if self._config is None:
-            row = self._row or await self.session.get(GuildRow, self.guild_id)
+            row = self._row or await self.session.scalar(_GUILD, {"id": self.guild_id})
             self._config = GuildConfig.model_validate(row.config if row else {})
         return self._config
 
@@ -69,7 +79,9 @@ class Tx:
 
     async def get(self, table: type[Row], row_id: int) -> Row | None:
         """The row with an id that came from outside, if it is this guild's."""
-        row = await self.session.get(table, row_id) if 0 < row_id < 2**63 else None
+        row = self.session.identity_map.get(identity_key(table, row_id))
+        if (row is None or row in self.session.deleted) and 0 < row_id < 2**63:
+            row = await self.session.scalar(_by_id(table), {"id": row_id})
         return row if row and row.guild_id == self.guild_id else None
 
     def add(self, row: Row) -> Row:
@@ -109,8 +121,8 @@ class Guild:
             return await tx.config()
 
     async def _lock(self, session: AsyncSession) -> GuildRow:
-        if row := await session.get(GuildRow, self.id, with_for_update=True):
+        if row := await session.scalar(_GUILD_LOCKED, {"id": self.id}):
             return row
         insert = sqlite.insert(GuildRow) if self.database.is_sqlite else postgresql.insert(GuildRow)
         await session.execute(insert.values(id=self.id, config={}).on_conflict_do_nothing())
-        return await session.get_one(GuildRow, self.id, with_for_update=True)
+        return (await session.scalars(_GUILD_LOCKED, {"id": self.id})).one()

@@ -1,26 +1,55 @@
 """Telling an open match that something has changed.
 
 The match catches up through a timer that is due at once. So a burst of joins is handled in one go, and a
-change that was committed just before a restart is still followed up.
+change that was committed just before a restart is still followed up. Most changes leave a match with
+nothing to do, and set no timer.
 """
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, exists, or_, select
 
+from balancer.game import Game
 from bot import timers
-from bot.db.tables.matches import MatchRow
+from bot.db.tables.live import LiveMatchRow
+from bot.db.tables.lobbies import EntryRow, LobbyRow
+from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Tx
+from bot.lobbies.options import LobbyOptions
 from bot.matches.state import Status
 
 CATCH_UP_TIMER = "live.catch_up"
 
+_OFFERING = exists().where(LiveMatchRow.match_id == MatchRow.id, LiveMatchRow.offer_message_id.is_not(None))
+_HERE = exists().where(
+    EntryRow.lobby_id == bindparam("lobby"), EntryRow.player_id == SeatRow.player_id, ~EntryRow.afk
+)
+_SOMEONE_GONE = exists().where(SeatRow.match_id == MatchRow.id, SeatRow.seated, ~_HERE)
+_READY = select(MatchRow.id).where(MatchRow.lobby_id == bindparam("lobby"), MatchRow.status == Status.READY)
+_UNSETTLED = _READY.where(or_(_OFFERING, _SOMEONE_GONE))
 
-async def lobby_changed(tx: Tx, lobby_id: int) -> None:
+
+async def lobby_changed(tx: Tx, lobby: LobbyRow) -> None:
     """Call when someone joins, leaves, goes AFK or comes back, and when the lobby's options change."""
-    ready = select(MatchRow.id).where(MatchRow.lobby_id == lobby_id, MatchRow.status == Status.READY)
-    if match_id := await tx.first(ready):
+    always = _is_live(await tx.game(lobby.game_id), LobbyOptions.model_validate(lobby.options))
+    if match_id := await tx.session.scalar(_READY if always else _UNSETTLED, {"lobby": lobby.id}):
         await match_changed(tx, match_id)
 
 
+async def match_began(tx: Tx, match: MatchRow, game: Game, options: LobbyOptions) -> None:
+    tx.add(LiveMatchRow(match_id=match.id, teams_at=tx.now, reshuffles=0, offered=[]))
+    if _is_live(game, options):
+        await match_changed(tx, match.id)
+
+
 async def match_changed(tx: Tx, match_id: int) -> None:
-    """Call when a match's line-up or status changes."""
+    """Call when an open match's line-up or status changes."""
     await timers.schedule(tx, CATCH_UP_TIMER, match_id, 0)
+
+
+async def match_ended(tx: Tx, match_id: int) -> None:
+    if await tx.session.scalar(select(MatchRow.id).where(MatchRow.id == match_id, _OFFERING)):
+        await match_changed(tx, match_id)
+
+
+def _is_live(game: Game, options: LobbyOptions) -> bool:
+    """Whether any change may matter: latecomers get a side, or the watch is on."""
+    return bool(game.everyone_plays) or options.watches(game)

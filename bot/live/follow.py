@@ -8,6 +8,7 @@ from bot.db.tables.live import LiveMatchRow, LivePlayerRow
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow
 from bot.guilds.scope import Guild, Tx
+from bot.live.changes import match_ended
 from bot.live.latecomers import drop_leavers, seat_latecomers
 from bot.live.match import LiveMatch, Placed, state_of
 from bot.live.offers import Offer, open_offers, openings
@@ -15,6 +16,7 @@ from bot.live.stacking import MOVE_TIMER
 from bot.live.watch import CHECK_TIMER, keep_watch
 from bot.matches.skills import teams_changed
 from bot.matches.state import Status
+from bot.matches.store import require_match
 from bot.matches.teams import MatchRef
 
 
@@ -69,6 +71,9 @@ async def remember_offer(guild: Guild, match_id: int, message_id: int | None) ->
     async with guild.write() as tx:
         if state := await state_of(tx, match_id):
             state.offer_message_id = message_id
+            # The match may have ended while the offer was being posted.
+            if (await require_match(tx, match_id)).status != Status.READY:
+                await match_ended(tx, match_id)
 
 
 async def _current_state(tx: Tx, match: MatchRow) -> LiveMatchRow:

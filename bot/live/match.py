@@ -103,8 +103,7 @@ class LiveMatch:
 
     @property
     def watched(self) -> bool:
-        chosen = self.night.options.watch
-        return self.night.game.live.watch if chosen is None else chosen
+        return self.night.options.watches(self.night.game)
 
     @property
     def warned(self) -> set[int]:

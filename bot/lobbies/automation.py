@@ -11,7 +11,7 @@ from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies.night import Night, load_night
-from bot.lobbies.nudge import BREAK_SECONDS, nudge
+from bot.lobbies.nudge import BREAK_SECONDS
 from bot.lobbies.options import Basis, LobbyOptions
 from bot.lobbies.queue import entry_for, mark_afk
 from bot.lobbies.store import end_ready_check, entries_of, require_lobby
@@ -68,7 +68,7 @@ async def answer(guild: Guild, lobby_id: int, actor: Actor) -> None:
             raise UserError("That ready check is over. If you were marked AFK, press Join to come back.")
         await mark_afk(tx, entry, afk=False)
         entry.ready = True
-        await nudge(tx, lobby)
+        await tend_in(tx, lobby, 0)
 
 
 async def tend(guild: Guild, timer: timers.Timer) -> Progress | None:
@@ -85,7 +85,7 @@ async def tend(guild: Guild, timer: timers.Timer) -> Progress | None:
             return await _begin(tx, lobby, night.options.basis)
         if len(night.next_problem.players) >= night.game.players_needed:
             # A change of roles on someone's profile can end the shortage without touching the queue.
-            await nudge(tx, lobby, BREAK_SECONDS)
+            await tend_in(tx, lobby, BREAK_SECONDS)
         return None
 
 
@@ -126,12 +126,12 @@ async def _ask(tx: Tx, lobby: LobbyRow, night: Night, entries: Sequence[EntryRow
     if progress.asked or lobby.ready_until is None:
         lobby.ready_until = tx.now + timedelta(seconds=night.options.ready_seconds)
     if any(entry.ready is False for entry in entries):
-        await nudge(tx, lobby, (lobby.ready_until - tx.now).total_seconds())
+        await tend_in(tx, lobby, (lobby.ready_until - tx.now).total_seconds())
         return progress
     teams_on = cast(Basis | None, lobby.ready_basis)
     if teams_on:
         # Making the teams ends the check. Should the bot stop before then, this brings it back here.
-        await nudge(tx, lobby, BREAK_SECONDS)
+        await tend_in(tx, lobby, BREAK_SECONDS)
     else:
         await end_ready_check(tx, lobby)
     return replace(progress, all_ready=True, teams_on=teams_on)

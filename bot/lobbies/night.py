@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 
 from balancer import Player, Problem
 from balancer.game import Game
@@ -21,6 +21,18 @@ from bot.lobbies.store import entries_of, require_lobby
 from bot.matches.log import Played, tonight
 from bot.matches.state import OPEN, Status
 from bot.roster.player import RosterPlayer, display_names
+
+_WISHES = select(WishRow).where(WishRow.lobby_id == bindparam("lobby")).order_by(WishRow.id)
+_OPEN_LOBBIES = select(LobbyRow.id).where(
+    LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None)
+)
+_OPEN_MATCHES = (
+    select(
+        MatchRow.id, MatchRow.number, MatchRow.status, MatchRow.lobby_id, SeatRow.player_id, SeatRow.seated
+    )
+    .outerjoin(SeatRow, (SeatRow.match_id == MatchRow.id) & or_(SeatRow.reserved, SeatRow.seated))
+    .where(MatchRow.lobby_id.in_(_OPEN_LOBBIES), or_(*(MatchRow.status == status for status in OPEN)))
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,7 +160,7 @@ async def read_night(guild: Guild, lobby_id: int) -> Night:
 async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
     game = await tx.game(lobby.game_id)
     entries = await entries_of(tx, lobby)
-    wishes = await tx.all(tx.select(WishRow, WishRow.lobby_id == lobby.id).order_by(WishRow.id))
+    wishes = (await tx.session.scalars(_WISHES, {"lobby": lobby.id})).all()
     match, elsewhere = await _open_matches(tx, lobby)
     players = [RosterPlayer.from_row(entry.player) for entry in entries]
     names = display_names(players)
@@ -192,20 +204,7 @@ async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
 
 async def _open_matches(tx: Tx, lobby: LobbyRow) -> tuple[OpenMatch | None, set[int]]:
     """This lobby's open match, and the players whom other lobbies' matches have reserved."""
-    lobbies = select(LobbyRow.id).where(LobbyRow.guild_id == tx.guild_id, LobbyRow.closed_at.is_(None))
-    result = await tx.session.execute(
-        select(
-            MatchRow.id,
-            MatchRow.number,
-            MatchRow.status,
-            MatchRow.lobby_id,
-            SeatRow.player_id,
-            SeatRow.seated,
-        )
-        .outerjoin(SeatRow, (SeatRow.match_id == MatchRow.id) & or_(SeatRow.reserved, SeatRow.seated))
-        .where(MatchRow.lobby_id.in_(lobbies), MatchRow.status.in_(OPEN))
-    )
-    rows = result.all()
+    rows = (await tx.session.execute(_OPEN_MATCHES, {"guild": tx.guild_id})).all()
     own = [row for row in rows if row.lobby_id == lobby.id]
     playing = frozenset(row.player_id for row in own if row.seated)
     match = OpenMatch(own[0].id, own[0].number, Status(own[0].status), playing) if own else None

@@ -12,9 +12,13 @@ IDLE_TIMER = "lobby.idle"
 BREAK_SECONDS = 30
 
 
-async def nudge(tx: Tx, lobby: LobbyRow, seconds: float = 0) -> None:
+async def nudge(tx: Tx, lobby: LobbyRow) -> None:
     """Call after any change to the queue. An open match, a ready check or auto-start may have to follow."""
-    await lobby_changed(tx, lobby.id)
+    await lobby_changed(tx, lobby)
+    await tend_in(tx, lobby, 0)
+
+
+async def tend_in(tx: Tx, lobby: LobbyRow, seconds: float) -> None:
     if lobby.ready_until or LobbyOptions.model_validate(lobby.options).auto_start:
         await timers.schedule(tx, TEND_TIMER, lobby.id, seconds)
 

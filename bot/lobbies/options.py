@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from balancer.engine import Method
-from balancer.game import WeightSet
+from balancer.game import Game, WeightSet
 from bot.guilds.config import Stored, VoiceChannels
 
 Basis = Literal["rating", "rank", "performance", "random"]
@@ -33,3 +33,6 @@ class LobbyOptions(Stored):
     watch_check_seconds: int | None = Field(default=None, ge=10, le=3600)
     watch_warn_seconds: int | None = Field(default=None, ge=10, le=3600)
     voice: VoiceChannels | None = None
+
+    def watches(self, game: Game) -> bool:
+        return game.live.watch if self.watch is None else self.watch

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import update
+from sqlalchemy import bindparam, select, update
 
 from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.roster.lookup import pick_player
 
+_OPEN = select(LobbyRow).where(LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None))
+_IN_CHANNEL = _OPEN.where(LobbyRow.channel_id == bindparam("channel"))
+_ENTRIES = (
+    select(EntryRow).where(EntryRow.lobby_id == bindparam("lobby")).order_by(EntryRow.ticket, EntryRow.id)
+)
+
 
 async def open_lobbies(tx: Tx) -> Sequence[LobbyRow]:
-    return await tx.all(tx.select(LobbyRow, LobbyRow.closed_at.is_(None)).order_by(LobbyRow.id))
+    return sorted(await tx.session.scalars(_OPEN, {"guild": tx.guild_id}), key=lambda lobby: lobby.id)
 
 
 async def open_lobby_ids(guild: Guild) -> list[int]:
@@ -20,9 +26,7 @@ async def open_lobby_ids(guild: Guild) -> list[int]:
 
 
 async def lobby_in(tx: Tx, channel_id: int) -> LobbyRow | None:
-    return await tx.first(
-        tx.select(LobbyRow, LobbyRow.channel_id == channel_id, LobbyRow.closed_at.is_(None))
-    )
+    return await tx.session.scalar(_IN_CHANNEL, {"guild": tx.guild_id, "channel": channel_id})
 
 
 async def lobby_id_in(guild: Guild, channel_id: int) -> int:
@@ -40,9 +44,7 @@ async def require_lobby(tx: Tx, lobby_id: int) -> LobbyRow:
 
 
 async def entries_of(tx: Tx, lobby: LobbyRow) -> Sequence[EntryRow]:
-    return await tx.all(
-        tx.select(EntryRow, EntryRow.lobby_id == lobby.id).order_by(EntryRow.ticket, EntryRow.id)
-    )
+    return (await tx.session.scalars(_ENTRIES, {"lobby": lobby.id})).all()
 
 
 async def end_ready_check(tx: Tx, lobby: LobbyRow) -> None:

@@ -1,13 +1,14 @@
 """Writing a line-up into a match. Balancing, drafting and substituting all go through here."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import insert
 
 from balancer import Lineup
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
-from bot.live.changes import match_changed
 from bot.lobbies.night import Night
 from bot.lobbies.options import Basis
 from bot.lobbies.store import end_ready_check, require_lobby
@@ -35,6 +36,7 @@ async def create_match(tx: Tx, night: Night, status: Status, basis: Basis, seed:
         number=await last_number(tx) + 1,
         game_id=night.game.id,
         status=status,
+        drafted=status is Status.DRAFTING,
         seed=seed,
         basis=basis,
         map_name=choose_map(night, seed),
@@ -76,17 +78,27 @@ async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) 
             gone.seated = gone.reserved = gone.credited = False
         else:
             await tx.session.delete(gone)
-    # Held here, the players stay in the session's cache, and `add_seat` costs no query each.
-    players = await tx.all(tx.select(PlayerRow, PlayerRow.id.in_(wanted)))
-    for player in sorted(players, key=lambda row: wanted.index(row.id)):
-        rows[player.id] = rows.get(player.id) or await add_seat(tx, match, player.id)
+    fresh = {player_id: SeatRow(credited=True) for player_id in wanted if player_id not in rows}
+    rows |= fresh
     for number, team in enumerate(lineup.teams, 1):
         for seat in team:
             sit(rows[seat.player_id], number, seat.role, skills[seat.player_id])
     for player_id in lineup.bench:
         bench(rows[player_id])
         rows[player_id].passed_over = player_id in lineup.passed_over
-    seats = list(rows.values())
+    if fresh:
+        await _insert_together(tx, match, fresh)
+    seats = await seats_of(tx, match)
     await teams_changed(tx, match, seats)
-    await match_changed(tx, match.id)
     return seats
+
+
+async def _insert_together(tx: Tx, match: MatchRow, seats: Mapping[int, SeatRow]) -> None:
+    """In one statement for the seated and one for the bench. The session would make one for each."""
+    columns = SeatRow.__table__.c.keys()
+    values = [
+        {key: value for key, value in vars(seat).items() if key in columns}
+        | {"guild_id": tx.guild_id, "match_id": match.id, "player_id": player_id}
+        for player_id, seat in seats.items()
+    ]
+    await tx.session.execute(insert(SeatRow), values)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
-from bot.live.changes import match_changed
-from bot.lobbies.nudge import BREAK_SECONDS, nudge
+from bot.live.changes import match_changed, match_ended
+from bot.lobbies.nudge import BREAK_SECONDS, tend_in
 from bot.matches.state import OPEN, Status, advance, refusal
+
+# Busy queries are built once. With a guild filter, SQLite would scan the guild's seats for this one.
+_SEATS = select(SeatRow).where(SeatRow.match_id == bindparam("match")).order_by(SeatRow.id)
 
 
 async def open_match(tx: Tx, lobby_id: int) -> MatchRow | None:
@@ -39,7 +42,7 @@ async def require_match(tx: Tx, match_id: int, *statuses: Status, revision: int 
 
 
 async def seats_of(tx: Tx, match: MatchRow) -> Sequence[SeatRow]:
-    return await tx.all(tx.select(SeatRow, SeatRow.match_id == match.id).order_by(SeatRow.id))
+    return (await tx.session.scalars(_SEATS, {"match": match.id})).all()
 
 
 async def last_number(tx: Tx) -> int:
@@ -52,9 +55,9 @@ async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
     match.status = advance(match.number, match.status, status)
     match.revision += 1
     if was_open and status not in OPEN:
-        await nudge(tx, await tx.session.get_one(LobbyRow, match.lobby_id), BREAK_SECONDS)
+        await tend_in(tx, await tx.session.get_one(LobbyRow, match.lobby_id), BREAK_SECONDS)
     seats = await seats_of(tx, match)
     for seat in seats:
         seat.reserved, seat.vote = seat.seated and status in OPEN, None
-    await match_changed(tx, match.id)
+    await (match_changed if status in OPEN else match_ended)(tx, match.id)
     return seats

@@ -12,6 +12,7 @@ from balancer.problem import Teams
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
+from bot.live.changes import match_began, match_changed
 from bot.lobbies.night import Night, load_night
 from bot.lobbies.options import Basis
 from bot.lobbies.store import require_lobby
@@ -86,6 +87,7 @@ async def balance(guild: Guild, lobby_id: int, basis: Basis | None = None) -> Ma
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
                 match = await create_match(tx, night, Status.READY, snapshot.basis, seed)
                 await write_lineup(tx, match, lineup, snapshot.skills)
+                await match_began(tx, match, night.game, night.options)
                 match.optimal = lineup.optimal
                 return MatchRef.of(match)
     raise UserError(_UNSETTLED)
@@ -111,6 +113,7 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
             night = await load_night(tx, await require_lobby(tx, match.lobby_id))
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
                 await write_lineup(tx, match, lineup, snapshot.skills)
+                await match_changed(tx, match.id)
                 match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
                 match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)
                 return MatchRef.of(match)

@@ -49,6 +49,7 @@ class MatchView:
     revision: int
     message_id: int | None
     basis: Basis
+    drafted: bool
     optimal: bool
     reshuffles: int
     worse_by: float | None
@@ -136,6 +137,7 @@ async def load_view(tx: Tx, night: Night, match: MatchRow) -> MatchView:
         revision=match.revision,
         message_id=match.message_id,
         basis=cast(Basis, match.basis),
+        drafted=match.drafted,
         optimal=match.optimal,
         reshuffles=len(match.shown),
         worse_by=match.worse_by,

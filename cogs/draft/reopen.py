@@ -9,7 +9,7 @@ from cogs.ui.screen import Item
 
 
 async def buttons(guild: Guild, match: MatchView) -> list[Item]:
-    drafted = await lifecycle.can_reopen(guild, match.id)
+    drafted = match.drafted and await lifecycle.can_reopen(guild, match.id)
     return [reopen(match.id, match.revision).button("Edit draft")] if drafted else []
 
 

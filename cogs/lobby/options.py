@@ -83,7 +83,6 @@ async def options_command(
 
 def _overview(night: Night, *, changed: bool) -> Screen:
     options, game, voice = night.options, night.game, night.voice
-    watching = game.live.watch if options.watch is None else options.watch
     margin = game.warning_gap if options.watch_margin is None else options.watch_margin
     channels = [voice.team_one, voice.team_two, voice.lobby] if voice else []
     timer = f"{options.pick_seconds} s a pick" if options.pick_seconds else "no timer"
@@ -95,7 +94,7 @@ def _overview(night: Night, *, changed: bool) -> Screen:
         "Auto-start": "on" if options.auto_start else "off",
         "Idle players": f"dropped after {options.idle_minutes} min" if options.idle_minutes else "kept",
         "Draft": f"{options.draft_order}, {timer}",
-        "Watch": f"on, for a gap over {margin:g}" if watching else "off",
+        "Watch": f"on, for a gap over {margin:g}" if options.watches(game) else "off",
         "Voice": " ".join(f"<#{channel}>" for channel in channels if channel) or "not set",
     }
     description = "\n".join(f"**{label}:** {value}" for label, value in lines.items())

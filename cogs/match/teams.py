@@ -30,7 +30,7 @@ async def _make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
         return "Started the ready check. Teams follow when everyone has answered."
     match = await teams.balance(ctx.guild, lobby_id, basis)
     await ctx.post(match)
-    await ctx.redraw_all()
+    await ctx.redraw_all(but=lobby_id)
     return f"Posted the teams for match {match.number}."
 
 

@@ -139,10 +139,11 @@ class Context:
         """Bring a lobby's panels, or a match's and its lobby's, up to date."""
         self.bot.panels.redraw(self.guild, subject)
 
-    async def redraw_all(self) -> None:
+    async def redraw_all(self, but: int | None = None) -> None:
         """For a change, such as to the roster, that any of the guild's panels may show."""
         for lobby_id in await open_lobby_ids(self.guild):
-            self.redraw(lobby_id)
+            if lobby_id != but:
+                self.redraw(lobby_id)
 
     async def post(self, subject: int | MatchRef) -> None:
         """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""

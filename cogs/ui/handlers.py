@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeAlias
 
 import discord
@@ -112,15 +113,19 @@ class Control:
 class Action(Handler, Generic[P]):
     """The handler of a button, select or form. Its int and str arguments travel in the custom id."""
 
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.callback)
+
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Control:
-        values = inspect.signature(self.callback).bind(None, *args, **kwargs).args[1:]
+        values = self._signature.bind(None, *args, **kwargs).args[1:]
         return Control(
             ":".join([PREFIX, self.name, *(str(int(v) if isinstance(v, int) else v) for v in values)])
         )
 
     def arguments(self, text: str) -> list[Any]:
         """Raises ValueError for an id made elsewhere. Only the last argument may hold a colon."""
-        kinds = [p.annotation for p in inspect.signature(self.callback).parameters.values()][1:]
+        kinds = [p.annotation for p in self._signature.parameters.values()][1:]
         parts = text.split(":", len(kinds) - 1) if kinds else []
         return [part if kind is str else kind(int(part)) for kind, part in zip(kinds, parts, strict=True)]
 

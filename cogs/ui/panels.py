@@ -86,7 +86,7 @@ class Panels:
             self._showing[message.id] = screen.fingerprint()
             if match:
                 await view.remember_panel(guild, match.id, message.id)
-                self.redraw(guild, lobby_id)
+                await self._edit_lobby(night)
             else:
                 await lifecycle.remember_panel(guild, lobby_id, message.id)
             if old_id := (match or night).message_id:
@@ -125,6 +125,9 @@ class Panels:
         for match in board.matches:
             screen = await self._painters[match.status](guild, match)
             await self._edit(night.channel_id, match.message_id, screen, live=match.status in OPEN)
+        await self._edit_lobby(night)
+
+    async def _edit_lobby(self, night: Night) -> None:
         await self._edit(night.channel_id, night.message_id, self._paint_lobby(night), live=not night.closed)
 
     async def _edit(self, channel_id: int, message_id: int | None, screen: Screen, *, live: bool) -> None:

@@ -102,7 +102,7 @@ async def test_an_absent_database_gets_a_clear_reply_and_timers_catch_up(server,
     await server.run("afk", by=member, minutes=1)
     database, name = server.env.bot.app.database, make_url(database_url).database
 
-    def refuse(*_):
+    def refuse(*_, **__):
         raise sqlite3.OperationalError("unable to open database file")
 
     if POSTGRES:
@@ -110,7 +110,7 @@ async def test_an_absent_database_gets_a_clear_reply_and_timers_catch_up(server,
         administer(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
     else:
         await database.aclose()
-        event.listen(database.engine.sync_engine, "do_connect", refuse)
+        monkeypatch.setattr(sqlite3, "connect", refuse)
     assert "database is unavailable" in text(private(await server.press("Balance")))
     assert "database is unavailable" in text(private(await server.press("Join", by=member)))
     await server.env.advance_time(61)
@@ -118,7 +118,7 @@ async def test_an_absent_database_gets_a_clear_reply_and_timers_catch_up(server,
     if POSTGRES:
         administer(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     else:
-        event.remove(database.engine.sync_engine, "do_connect", refuse)
+        monkeypatch.undo()
     await server.env.advance_time(31)
     assert not field(server.panel("lobby"), "AFK")
     await server.press("Balance")

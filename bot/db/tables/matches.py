@@ -29,6 +29,7 @@ class MatchRow(GuildOwned):
     # Goes up whenever the teams or the result change, so that a stale click is recognised.
     revision: Mapped[int] = mapped_column(default=0)
     message_id: Mapped[int | None]
+    drafted: Mapped[bool] = mapped_column(default=False)
     seed: Mapped[int]
     basis: Mapped[str]
     optimal: Mapped[bool] = mapped_column(default=False)
