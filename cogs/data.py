@@ -48,8 +48,6 @@ async def erase_command(ctx: Context) -> None:
 async def erase(ctx: Context) -> None:
     if ctx.answer("word").upper() != _WORD:
         raise UserError(f"Nothing was erased. Type {_WORD} to confirm.")
-    # Read now, so that the log channel is still known afterwards.
-    await ctx.config()
     await retention.erase(ctx.guild)
     await ctx.done("Erased everything stored about this server.")
 

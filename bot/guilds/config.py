@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from balancer.game import Curve
 from balancer.games import DEFAULT_GAME
@@ -45,12 +45,12 @@ class HeroEdit(Stored):
 class GameEdits(Stored):
     """A guild's changes to one game. Only differences are kept, so a release still updates the rest."""
 
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = Field(default_factory=dict)
     curve: Curve | None = None
-    minimums: dict[str, int] = {}
-    heroes: dict[str, HeroEdit] = {}
+    minimums: dict[str, int] = Field(default_factory=dict)
+    heroes: dict[str, HeroEdit] = Field(default_factory=dict)
     # Each map's type, or None for a removed map.
-    maps: dict[str, str | None] = {}
+    maps: dict[str, str | None] = Field(default_factory=dict)
 
 
 class GuildConfig(Stored):
@@ -62,6 +62,6 @@ class GuildConfig(Stored):
     hide_ratings: bool = False
     usual_game: str = DEFAULT_GAME
     # The options of the last lobby of each game, which the next one starts from.
-    usual_options: dict[str, dict[str, Any]] = {}
-    own_games: dict[str, OwnGame] = {}
-    game_edits: dict[str, GameEdits] = {}
+    usual_options: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    own_games: dict[str, OwnGame] = Field(default_factory=dict)
+    game_edits: dict[str, GameEdits] = Field(default_factory=dict)

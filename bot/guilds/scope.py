@@ -51,6 +51,8 @@ class Tx:
         self.now = now
         self.deadlines: list[datetime] = []
         self._row = row
+        # The session forgets rows that nothing refers to, and would query for them again.
+        self._held: list[object] = []
         self._config: GuildConfig | None = None
 
     async def config(self) -> GuildConfig:
@@ -82,6 +84,7 @@ class Tx:
         row = self.session.identity_map.get(identity_key(table, row_id))
         if (row is None or row in self.session.deleted) and 0 < row_id < 2**63:
             row = await self.session.scalar(_by_id(table), {"id": row_id})
+            self._held.append(row)
         return row if row and row.guild_id == self.guild_id else None
 
     def add(self, row: Row) -> Row:
@@ -93,13 +96,16 @@ class Tx:
         await self.session.execute(delete(table).where(table.guild_id == self.guild_id, *conditions))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Guild:
+    """Made afresh for each interaction or timer."""
+
     id: int
     settings: Settings
     database: Database
     clock: Callable[[], datetime]
     on_deadline: Callable[[datetime], None]
+    _config: GuildConfig | None = None
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
@@ -113,12 +119,16 @@ class Guild:
             row = await self._lock(session)
             tx = Tx(session, self.id, self.clock(), row)
             yield tx
+        self._config = await tx.config()
         if tx.deadlines:
             self.on_deadline(min(tx.deadlines))
 
     async def config(self) -> GuildConfig:
-        async with self.read() as tx:
-            return await tx.config()
+        """The settings as of this interaction's last write, or its first look."""
+        if self._config is None:
+            async with self.read() as tx:
+                self._config = await tx.config()
+        return self._config
 
     async def _lock(self, session: AsyncSession) -> GuildRow:
         if row := await session.scalar(_GUILD_LOCKED, {"id": self.id}):

@@ -11,7 +11,7 @@ from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies.night import Night, load_night
-from bot.lobbies.nudge import BREAK_SECONDS
+from bot.lobbies.nudge import BREAK_SECONDS, tend_in
 from bot.lobbies.options import Basis, LobbyOptions
 from bot.lobbies.queue import entry_for, mark_afk
 from bot.lobbies.store import end_ready_check, entries_of, require_lobby

@@ -12,6 +12,7 @@ from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies.arrange import require_role
 from bot.lobbies.nudge import nudge, watch_for_idlers
 from bot.lobbies.store import entries_of, pick_entry, require_lobby
+from bot.roster.bans import Ban
 from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, on_roster
 from bot.roster.player import RosterPlayer
 from bot.roster.signup import Signup, sign_up
@@ -95,7 +96,7 @@ async def admit(tx: Tx, lobby: LobbyRow, players: Sequence[PlayerRow]) -> list[P
 
 
 def _banned(player: PlayerRow, ban: BanRow) -> UserError:
-    until = f"until {ban.until:%d %b %Y, %H:%M} UTC" if ban.until else "until a host lifts it"
+    until = Ban.from_row(ban, player.name).term
     reason = f" Reason: {ban.reason}" if ban.reason else ""
     return UserError(f"{player.name} is banned from the queue {until}.{reason}")
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from balancer.game import Game
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
@@ -20,16 +22,16 @@ class Profile(Stored):
     # Willing roles, favourite first.
     roles: tuple[str, ...] = ()
     # By the key of the game's rank field.
-    ranks: dict[str, float] = {}
+    ranks: dict[str, float] = Field(default_factory=dict)
     heroes: tuple[str, ...] = ()
-    one_tricks: dict[str, str] = {}
+    one_tricks: dict[str, str] = Field(default_factory=dict)
     modifier: float = 0
     # Ranks that a host has fixed, and what the player says they are.
     fixed_ranks: tuple[str, ...] = ()
-    claimed_ranks: dict[str, float] = {}
+    claimed_ranks: dict[str, float] = Field(default_factory=dict)
     # What an unconfirmed claimant filled in, which goes again if the claim does.
     unconfirmed_roles: tuple[str, ...] = ()
-    unconfirmed_ranks: dict[str, float] = {}
+    unconfirmed_ranks: dict[str, float] = Field(default_factory=dict)
 
     def roles_in(self, game: Game) -> tuple[str, ...]:
         return tuple(r for r in self.roles if r in game.role_names) if game.has_roles else game.role_names

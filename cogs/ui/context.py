@@ -37,11 +37,9 @@ class Context:
         self._data = cast(dict[str, Any], interaction.data or {})
         self._thinking = False
         self._responding = asyncio.Lock()
-        self._config: GuildConfig | None = None
 
     async def config(self) -> GuildConfig:
-        self._config = self._config or await self.guild.config()
-        return self._config
+        return await self.guild.config()
 
     async def may(self, access: Access) -> bool:
         permissions = self.interaction.permissions
