@@ -45,7 +45,7 @@ def stored_revisions(connection: Connection) -> list[str]:
     return revisions
 
 
-async def migrate(url: URL, to: Iterable[str] = ("heads",)) -> None:
+async def migrate(url: URL, to: Iterable[str] = ("head",)) -> None:
     # With foreign keys on, SQLite's copy-and-drop migrations silently delete child rows.
     engine = create_engine(url, foreign_keys=False)
     try:

@@ -15,6 +15,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_guilds")),
     )
     op.create_table(
+        "checkpoints",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("stale", sa.Boolean(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("settings", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_checkpoints_guild_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_checkpoints")),
+        sa.UniqueConstraint("guild_id", "game_id", name=op.f("uq_checkpoints_guild_id_game_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("checkpoints", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_checkpoints_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
         "lobbies",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
@@ -89,6 +110,27 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_reviews_guild_id"), ["guild_id"], unique=False)
 
     op.create_table(
+        "sheet_links",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("spreadsheet_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("columns", sa.JSON(), nullable=False),
+        sa.Column("first_sync", sa.Boolean(), nullable=False),
+        sa.Column("synced_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_sheet_links_guild_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sheet_links")),
+        sa.UniqueConstraint("guild_id", name=op.f("uq_sheet_links_guild_id")),
+        sa.UniqueConstraint("spreadsheet_id", name=op.f("uq_sheet_links_spreadsheet_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("sheet_links", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_sheet_links_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
         "timers",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
@@ -128,6 +170,26 @@ def upgrade() -> None:
     with op.batch_alter_table("bans", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_bans_guild_id"), ["guild_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_bans_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "claims",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("discord_id", sa.BigInteger(), nullable=False),
+        sa.Column("tie", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_claims_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_claims_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_claims")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("claims", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_claims_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_claims_player_id"), ["player_id"], unique=False)
 
     op.create_table(
         "entries",
@@ -206,6 +268,29 @@ def upgrade() -> None:
             sqlite_where=sa.text("status IN ('drafting', 'ready')"),
             postgresql_where=sa.text("status IN ('drafting', 'ready')"),
         )
+        batch_op.create_index("results_in_order", ["guild_id", "game_id", "finished_at"], unique=False)
+
+    op.create_table(
+        "sheet_records",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.Column("name_digest", sa.Text(), nullable=False),
+        sa.Column("cells", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("pending", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_sheet_records_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_sheet_records_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sheet_records")),
+        sa.UniqueConstraint("player_id", name=op.f("uq_sheet_records_player_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("sheet_records", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_sheet_records_guild_id"), ["guild_id"], unique=False)
 
     op.create_table(
         "wishes",
@@ -237,6 +322,98 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_wishes_first_id"), ["first_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_wishes_guild_id"), ["guild_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_wishes_second_id"), ["second_id"], unique=False)
+
+    op.create_table(
+        "corrections",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("was", sa.Text(), nullable=False),
+        sa.Column("became", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_corrections_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name=op.f("fk_corrections_match_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_corrections")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("corrections", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_corrections_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_corrections_match_id"), ["match_id"], unique=False)
+
+    op.create_table(
+        "drafts",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("pick_order", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_drafts_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name=op.f("fk_drafts_match_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_drafts")),
+        sa.UniqueConstraint("match_id", name=op.f("uq_drafts_match_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("drafts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_drafts_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
+        "live_matches",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("teams_at", sa.DateTime(), nullable=False),
+        sa.Column("reshuffles", sa.BigInteger(), nullable=False),
+        sa.Column("offer_message_id", sa.BigInteger(), nullable=True),
+        sa.Column("offered", sa.JSON(), nullable=False),
+        sa.Column("quiet", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_live_matches_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name=op.f("fk_live_matches_match_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_matches")),
+        sa.UniqueConstraint("match_id", name=op.f("uq_live_matches_match_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("live_matches", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_live_matches_guild_id"), ["guild_id"], unique=False)
+
+    op.create_table(
+        "live_players",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("joined_at", sa.DateTime(), nullable=True),
+        sa.Column("earned_result", sa.Boolean(), nullable=False),
+        sa.Column("spectating", sa.Boolean(), nullable=False),
+        sa.Column("warned", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_live_players_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name=op.f("fk_live_players_match_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name=op.f("fk_live_players_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_players")),
+        sa.UniqueConstraint("match_id", "player_id", name=op.f("uq_live_players_match_id_player_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("live_players", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_live_players_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_live_players_player_id"), ["player_id"], unique=False)
 
     op.create_table(
         "seats",
@@ -284,4 +461,28 @@ def upgrade() -> None:
             sqlite_where=sa.text("reserved"),
             postgresql_where=sa.text("reserved"),
         )
-    op.create_index("results_in_order", "matches", ["guild_id", "game_id", "finished_at"])
+
+    op.create_table(
+        "picks",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("draft_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("seat_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("step", sa.BigInteger(), nullable=False),
+        sa.Column("how", sa.Text(), nullable=False),
+        sa.Column("captain", sa.Boolean(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_picks_draft_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_picks_guild_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], name=op.f("fk_picks_seat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_picks")),
+        sa.UniqueConstraint("seat_id", name=op.f("uq_picks_seat_id")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("picks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_picks_draft_id"), ["draft_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_picks_guild_id"), ["guild_id"], unique=False)
