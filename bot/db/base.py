@@ -32,7 +32,8 @@ class Base(DeclarativeBase):
         }
     )
     type_annotation_map = {
-        int: BigInteger,
+        # 64 bits on both. Only a column that SQLite calls INTEGER can number its rows.
+        int: BigInteger().with_variant(Integer, "sqlite"),
         str: Text,
         datetime: UtcDateTime,
         dict[str, Any]: JSON,
@@ -54,7 +55,5 @@ class GuildOwned(Base):
 
     __abstract__ = True
 
-    id: Mapped[int] = mapped_column(
-        BigInteger().with_variant(Integer, "sqlite"), primary_key=True, sort_order=-2
-    )
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-2)
     guild_id: Mapped[int] = mapped_column(reference("guilds"), index=True, sort_order=-1)

@@ -6,23 +6,25 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+INT64 = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
 
 def upgrade() -> None:
     op.create_table(
         "guilds",
-        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", INT64, autoincrement=False, nullable=False),
         sa.Column("config", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_guilds")),
     )
     op.create_table(
         "checkpoints",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
-        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("version", INT64, nullable=False),
         sa.Column("stale", sa.Boolean(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
-        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("number", INT64, nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -37,14 +39,14 @@ def upgrade() -> None:
 
     op.create_table(
         "lobbies",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("channel_id", sa.BigInteger(), nullable=False),
-        sa.Column("message_id", sa.BigInteger(), nullable=True),
-        sa.Column("parent_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("channel_id", INT64, nullable=False),
+        sa.Column("message_id", INT64, nullable=True),
+        sa.Column("parent_id", INT64, nullable=True),
         sa.Column("game_id", sa.Text(), nullable=False),
         sa.Column("options", sa.JSON(), nullable=False),
-        sa.Column("streaks_after", sa.BigInteger(), nullable=False),
+        sa.Column("streaks_after", INT64, nullable=False),
         sa.Column("ready_until", sa.DateTime(), nullable=True),
         sa.Column("ready_basis", sa.Text(), nullable=True),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
@@ -71,11 +73,11 @@ def upgrade() -> None:
 
     op.create_table(
         "players",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=True),
-        sa.Column("discord_id", sa.BigInteger(), nullable=True),
+        sa.Column("discord_id", INT64, nullable=True),
         sa.Column("claim_pending", sa.Boolean(), nullable=False),
         sa.Column("is_bot", sa.Boolean(), nullable=False),
         sa.Column("notes", sa.Text(), nullable=False),
@@ -94,10 +96,10 @@ def upgrade() -> None:
 
     op.create_table(
         "reviews",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", INT64, nullable=False),
         sa.Column("payload", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -111,8 +113,8 @@ def upgrade() -> None:
 
     op.create_table(
         "sheet_links",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
         sa.Column("spreadsheet_id", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
@@ -132,10 +134,10 @@ def upgrade() -> None:
 
     op.create_table(
         "timers",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("subject_id", INT64, nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["guild_id"], ["guilds.id"], name=op.f("fk_timers_guild_id"), ondelete="CASCADE"
@@ -152,10 +154,10 @@ def upgrade() -> None:
 
     op.create_table(
         "bans",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
-        sa.Column("discord_id", sa.BigInteger(), nullable=True),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=True),
+        sa.Column("discord_id", INT64, nullable=True),
         sa.Column("until", sa.DateTime(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -173,10 +175,10 @@ def upgrade() -> None:
 
     op.create_table(
         "claims",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("discord_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=False),
+        sa.Column("discord_id", INT64, nullable=False),
         sa.Column("tie", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["guild_id"], ["guilds.id"], name=op.f("fk_claims_guild_id"), ondelete="CASCADE"
@@ -193,15 +195,15 @@ def upgrade() -> None:
 
     op.create_table(
         "entries",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("ticket", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("lobby_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=False),
+        sa.Column("ticket", INT64, nullable=False),
         sa.Column("afk", sa.Boolean(), nullable=False),
         sa.Column("afk_until", sa.DateTime(), nullable=True),
         sa.Column("must_play", sa.Boolean(), nullable=False),
-        sa.Column("lock_team", sa.BigInteger(), nullable=True),
+        sa.Column("lock_team", INT64, nullable=True),
         sa.Column("lock_role", sa.Text(), nullable=True),
         sa.Column("modifier", sa.Double(), nullable=True),
         sa.Column("volunteer_role", sa.Text(), nullable=True),
@@ -226,26 +228,26 @@ def upgrade() -> None:
 
     op.create_table(
         "matches",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("lobby_id", INT64, nullable=False),
+        sa.Column("number", INT64, nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("revision", sa.BigInteger(), nullable=False),
-        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("revision", INT64, nullable=False),
+        sa.Column("message_id", INT64, nullable=True),
         sa.Column("drafted", sa.Boolean(), nullable=False),
-        sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("seed", INT64, nullable=False),
         sa.Column("basis", sa.Text(), nullable=False),
         sa.Column("optimal", sa.Boolean(), nullable=False),
         sa.Column("shown", sa.JSON(), nullable=False),
         sa.Column("worse_by", sa.Double(), nullable=True),
         sa.Column("win_chance", sa.Double(), nullable=True),
         sa.Column("map_name", sa.Text(), nullable=True),
-        sa.Column("winner", sa.BigInteger(), nullable=True),
-        sa.Column("score_one", sa.BigInteger(), nullable=True),
-        sa.Column("score_two", sa.BigInteger(), nullable=True),
-        sa.Column("reported_by", sa.BigInteger(), nullable=True),
+        sa.Column("winner", INT64, nullable=True),
+        sa.Column("score_one", INT64, nullable=True),
+        sa.Column("score_two", INT64, nullable=True),
+        sa.Column("reported_by", INT64, nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -272,9 +274,9 @@ def upgrade() -> None:
 
     op.create_table(
         "sheet_records",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=True),
         sa.Column("token", sa.Text(), nullable=False),
         sa.Column("name_digest", sa.Text(), nullable=False),
         sa.Column("cells", sa.JSON(none_as_null=True), nullable=True),
@@ -294,11 +296,11 @@ def upgrade() -> None:
 
     op.create_table(
         "wishes",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("lobby_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("first_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("second_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("lobby_id", INT64, nullable=False),
+        sa.Column("first_id", INT64, nullable=False),
+        sa.Column("second_id", INT64, nullable=False),
         sa.Column("together", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["first_id"], ["players.id"], name=op.f("fk_wishes_first_id"), ondelete="CASCADE"
@@ -325,10 +327,10 @@ def upgrade() -> None:
 
     op.create_table(
         "corrections",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("match_id", INT64, nullable=False),
+        sa.Column("user_id", INT64, nullable=True),
         sa.Column("made_at", sa.DateTime(), nullable=False),
         sa.Column("was", sa.Text(), nullable=False),
         sa.Column("became", sa.Text(), nullable=False),
@@ -347,9 +349,9 @@ def upgrade() -> None:
 
     op.create_table(
         "drafts",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("match_id", INT64, nullable=False),
         sa.Column("pick_order", sa.Text(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -367,12 +369,12 @@ def upgrade() -> None:
 
     op.create_table(
         "live_matches",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("match_id", INT64, nullable=False),
         sa.Column("teams_at", sa.DateTime(), nullable=False),
-        sa.Column("reshuffles", sa.BigInteger(), nullable=False),
-        sa.Column("offer_message_id", sa.BigInteger(), nullable=True),
+        sa.Column("reshuffles", INT64, nullable=False),
+        sa.Column("offer_message_id", INT64, nullable=True),
         sa.Column("offered", sa.JSON(), nullable=False),
         sa.Column("quiet", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -390,10 +392,10 @@ def upgrade() -> None:
 
     op.create_table(
         "live_players",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("match_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=False),
         sa.Column("joined_at", sa.DateTime(), nullable=True),
         sa.Column("earned_result", sa.Boolean(), nullable=False),
         sa.Column("spectating", sa.Boolean(), nullable=False),
@@ -417,19 +419,19 @@ def upgrade() -> None:
 
     op.create_table(
         "seats",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("player_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("team", sa.BigInteger(), nullable=True),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("match_id", INT64, nullable=False),
+        sa.Column("player_id", INT64, nullable=False),
+        sa.Column("team", INT64, nullable=True),
         sa.Column("role", sa.Text(), nullable=True),
         sa.Column("seated", sa.Boolean(), nullable=False),
         sa.Column("credited", sa.Boolean(), nullable=False),
         sa.Column("reserved", sa.Boolean(), nullable=False),
         sa.Column("locked", sa.Boolean(), nullable=False),
         sa.Column("passed_over", sa.Boolean(), nullable=False),
-        sa.Column("moved_from", sa.BigInteger(), nullable=True),
-        sa.Column("vote", sa.BigInteger(), nullable=True),
+        sa.Column("moved_from", INT64, nullable=True),
+        sa.Column("vote", INT64, nullable=True),
         sa.Column("rank_label", sa.Text(), nullable=False),
         sa.Column("declared", sa.Double(), nullable=True),
         sa.Column("ranks", sa.JSON(), nullable=False),
@@ -464,11 +466,11 @@ def upgrade() -> None:
 
     op.create_table(
         "picks",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("draft_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("seat_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("step", sa.BigInteger(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("guild_id", INT64, nullable=False),
+        sa.Column("draft_id", INT64, nullable=False),
+        sa.Column("seat_id", INT64, nullable=False),
+        sa.Column("step", INT64, nullable=False),
         sa.Column("how", sa.Text(), nullable=False),
         sa.Column("captain", sa.Boolean(), nullable=False),
         sa.Column("late", sa.Boolean(), nullable=False),
