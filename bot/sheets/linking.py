@@ -18,6 +18,7 @@ from balancer.text import squash
 from bot.db.tables.guilds import ReviewRow
 from bot.db.tables.sheets import SheetLinkRow
 from bot.errors import UserError
+from bot.guilds.games import playable_game
 from bot.guilds.reviews import open_review
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.sheets import layout, state, syncing
@@ -67,7 +68,7 @@ async def claim(guild: Guild, actor: Actor, purpose: Purpose, url: str, game_nam
     address, sheet = await asyncio.to_thread(account_address, guild.settings), spreadsheet_id(url)
     async with guild.write() as tx:
         await _require_no_link(tx)
-        payload = {"sheet": sheet, "purpose": purpose, "game": (await tx.game(game_name)).id}
+        payload = {"sheet": sheet, "purpose": purpose, "game": playable_game(await tx.config(), game_name).id}
         row = await tx.first(
             tx.select(ReviewRow, ReviewRow.kind == _CLAIM, ReviewRow.user_id == actor.user_id)
         )

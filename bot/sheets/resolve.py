@@ -1,7 +1,7 @@
 """Turning a host's choices into what each player should become."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.errors import UserError
@@ -10,6 +10,7 @@ from bot.roster.player import RosterPlayer, name_key
 from bot.sheets.differences import Difference, Kind, Side
 from bot.sheets.merge import Comparison
 from bot.sheets.pairing import Pair
+from bot.sheets.state import Roster
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def resolve(comparison: Comparison, choices: Sequence[Side]) -> list[Outcome]:
     pairs = [pair for pair in comparison.pairs if not pair.held]
     outcomes = [outcome for pair in pairs if (outcome := _outcome(comparison, pair, chosen[pair.subject]))]
     _check_names(comparison, outcomes)
-    return outcomes
+    return list(_with_accounts(comparison.roster, outcomes))
 
 
 def kept_for_other_games(player: RosterPlayer, family: str) -> RosterPlayer | None:
@@ -51,12 +52,29 @@ def _outcome(comparison: Comparison, pair: Pair, chosen: list[tuple[Difference, 
             taken |= {difference.key: cells[difference.key]} if difference.key else cells
     if not taken:
         return Outcome(pair, pair.player, pair.here)
-    # A player who is brought back takes up their old row, and so their matches.
-    removed = comparison.roster.removed.get(pair.record.player_id or 0) if pair.record else None
-    player = pair.player or removed or RosterPlayer(name=cells[NAME])
+    player = pair.player or _returning(comparison.roster, pair) or RosterPlayer(name=cells[NAME])
     wins = comparison.roster.wins.get(player.id, {})
     player = with_values(comparison.roster.game, player, taken, wins)
     return Outcome(pair, player, comparison.fields.of(player, wins))
+
+
+def _returning(roster: Roster, pair: Pair) -> RosterPlayer | None:
+    """A player who is brought back takes up their old row, and so their matches."""
+    if pair.record:
+        return roster.removed.get(pair.record.player_id or 0)
+    return roster.gone_from_both.get(name_key(pair.name))
+
+
+def _with_accounts(roster: Roster, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
+    """Those who come back get their account again, unless it has another player by now."""
+    linked = {player.discord_id for player in roster.players.values()}
+    for outcome in outcomes:
+        player = None if outcome.pair.player else outcome.player
+        if player and (account := roster.former_accounts.get(player.id)) and account not in linked:
+            linked.add(account)
+            yield replace(outcome, player=replace(player, discord_id=account))
+        else:
+            yield outcome
 
 
 def _check_names(comparison: Comparison, outcomes: Sequence[Outcome]) -> None:

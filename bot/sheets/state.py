@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import or_
 
 from balancer.game import Game
+from bot.db.tables.claims import ClaimRow, Tie
 from bot.db.tables.guilds import ReviewRow
 from bot.db.tables.roster import PlayerRow
 from bot.db.tables.sheets import SheetLinkRow, SheetRecordRow
@@ -15,8 +16,8 @@ from bot.errors import UserError
 from bot.guilds.games import games_of
 from bot.guilds.scope import Tx
 from bot.matches.log import logged_wins
-from bot.roster.lookup import on_roster
-from bot.roster.player import RosterPlayer
+from bot.roster.membership import ERASED, MERGED
+from bot.roster.player import RosterPlayer, name_key
 from bot.sheets.fields import Fields, differing
 from bot.sheets.records import Records, load_records
 
@@ -33,6 +34,8 @@ class Roster:
     rows: Sequence[Any]
     wins: Mapping[int, Mapping[str, int]]
     records: Records
+    # The account that each removed player had, by player id.
+    former_accounts: Mapping[int, int]
 
     @cached_property
     def players(self) -> Mapping[int, RosterPlayer]:
@@ -40,8 +43,32 @@ class Roster:
 
     @cached_property
     def removed(self) -> Mapping[int, RosterPlayer]:
-        """Those who were removed here and still have a row in the sheet."""
+        """Those who could come back, the latest last."""
         return {row.id: RosterPlayer.from_row(row) for row in self.rows if row.name_key is None}
+
+    @cached_property
+    def gone_from_both(self) -> Mapping[str, RosterPlayer]:
+        """The removed players who have no row in the sheet either, by name key."""
+        synced = {record.player_id for record in self.records.values()}
+        return {name_key(p.name): p for p in self.removed.values() if p.id not in synced}
+
+    def unsynced(self, columns: Collection[str]) -> set[int]:
+        """The players who were added here, or changed in one of these columns, since the last sync."""
+        fields = Fields(self.game)
+        synced = {record.player_id: record.cells for record in self.records.values()}
+
+        def differs(player: RosterPlayer) -> bool:
+            if (cells := synced.get(player.id)) is None:
+                return plays(player, self.game)
+            here = fields.of(player, self.wins.get(player.id, {}))
+            return any(key in columns for key in differing(here, cells))
+
+        return {player.id for player in self.players.values() if differs(player)}
+
+    def count_unsynced(self, columns: Collection[str]) -> int:
+        """As `unsynced`, with those who were removed here."""
+        in_sheet = (record for record in self.records.values() if record.cells is not None)
+        return len(self.unsynced(columns)) + sum(record.player_id not in self.players for record in in_sheet)
 
 
 def plays(player: RosterPlayer, game: Game) -> bool:
@@ -69,38 +96,26 @@ async def load_roster(tx: Tx) -> Roster:
     game = await game_of(tx, link)
     if game is None:
         raise UserError("The sheet's game is no longer played here. Use /sync disconnect, and connect again.")
-    synced = tx.select(SheetRecordRow).with_only_columns(SheetRecordRow.player_id)
-    players = tx.select(PlayerRow, or_(PlayerRow.name_key.is_not(None), PlayerRow.id.in_(synced)))
+    could_return = ~PlayerRow.is_bot & PlayerRow.name.not_in((ERASED, MERGED))
+    players = tx.select(PlayerRow, or_(PlayerRow.name_key.is_not(None), could_return))
     rows = await tx.session.execute(
         players.with_only_columns(PlayerRow.__table__).order_by(PlayerRow.name_key, PlayerRow.id)
     )
-    return Roster(game, link.first_sync, rows.all(), dict(await logged_wins(tx)), await load_records(tx))
+    ties = tx.select(ClaimRow, ClaimRow.tie == Tie.FORMER).order_by(ClaimRow.id)
+    former = await tx.session.execute(ties.with_only_columns(ClaimRow.player_id, ClaimRow.discord_id))
+    accounts = {tie.player_id: tie.discord_id for tie in former}
+    wins, records = dict(await logged_wins(tx)), await load_records(tx)
+    return Roster(game, link.first_sync, rows.all(), wins, records, accounts)
 
 
-async def unsynced_ids(tx: Tx, among: Collection[PlayerRow] | None = None) -> set[int]:
-    """The players, of all or of these few, with changes that a connected sheet lacks."""
+async def unsynced_ids(tx: Tx, among: Collection[PlayerRow]) -> set[int]:
+    """Those of these few players who have changes that a connected sheet lacks."""
     link = await find_link(tx)
     if link is None or (game := await game_of(tx, link)) is None:
         return set()
-    fields, wins = Fields(game), await logged_wins(tx)
-    theirs = [] if among is None else [SheetRecordRow.player_id.in_([row.id for row in among])]
-    synced = {record.player_id: record.cells for record in (await load_records(tx, *theirs)).values()}
-
-    def unsynced(player: RosterPlayer) -> bool:
-        if (cells := synced.get(player.id)) is None:
-            return plays(player, fields.game)
-        return any(key in link.columns for key in differing(fields.of(player, wins[player.id]), cells))
-
-    rows = await tx.all(on_roster(tx)) if among is None else among
-    return {row.id for row in rows if unsynced(RosterPlayer.from_row(row))}
-
-
-async def count_unsynced(tx: Tx) -> int:
-    """Players who were added, changed or removed here since the last sync."""
-    present = set(await tx.all(on_roster(tx).with_only_columns(PlayerRow.id)))
-    in_sheet = tx.select(SheetRecordRow, SheetRecordRow.cells.is_not(None))
-    synced = await tx.all(in_sheet.with_only_columns(SheetRecordRow.player_id))
-    return len(await unsynced_ids(tx)) + sum(player_id not in present for player_id in synced)
+    records = await load_records(tx, SheetRecordRow.player_id.in_([row.id for row in among]))
+    roster = Roster(game, link.first_sync, list(among), await logged_wins(tx), records, {})
+    return roster.unsynced(link.columns)
 
 
 async def forget_player(tx: Tx, player_id: int) -> None:

@@ -1,5 +1,6 @@
 """A guild's link: how it stands, and ending it."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -29,9 +30,10 @@ async def status(guild: Guild) -> Status:
         if link is None:
             key_file(guild.settings)
         link = link or await state.require_link(tx)
-        game, unsynced = await state.game_of(tx, link), await state.count_unsynced(tx)
-        game_name = game.name if game else link.game_id
-        return Status(link.id, link.title, url_of(link.spreadsheet_id), game_name, link.synced_at, unsynced)
+        roster = await state.load_roster(tx) if await state.game_of(tx, link) else None
+    unsynced = await asyncio.to_thread(roster.count_unsynced, link.columns) if roster else 0
+    game_name = roster.game.name if roster else link.game_id
+    return Status(link.id, link.title, url_of(link.spreadsheet_id), game_name, link.synced_at, unsynced)
 
 
 async def disconnect(guild: Guild, link_id: int) -> str:

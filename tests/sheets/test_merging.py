@@ -3,6 +3,7 @@
 import pytest
 
 from bot.sheets.records import load_records
+from tests.support.server import text
 from tests.support.sheets import (
     ASH,
     BRIA,
@@ -121,6 +122,40 @@ async def test_a_deletion_that_meets_an_edit_is_flagged_and_can_be_refused(sheet
     assert sheet.tab[ASH, NOTES] == "staying"
     assert (await sheet.here())[BRIA] == before[BRIA] | {NOTES: "staying too"}
     await sheet.assert_settled()
+
+
+@pytest.mark.storage
+async def test_a_player_who_comes_back_through_the_sheet_has_their_history_and_account(sheet):
+    server, before = sheet.server, await sheet.here()
+    owners = {name: server.member(f"owner of {name}") for name in (ASH, BRIA)}
+    for name, member in owners.items():
+        await server.run("roster link", player=name, member=member)
+    row = list(sheet.tab.rows[1])
+    sheet.tab.remove(ASH)
+    await sheet.sync()
+    assert ASH not in await sheet.here()
+
+    sheet.tab.rows.append(row)
+    await sheet.remove(BRIA)
+    await sheet.review()
+    await sheet.choose(f"{BRIA}: bring back here")
+    await sheet.press("Apply")
+    assert await sheet.here() == before
+    for name, member in owners.items():
+        assert name in text(await server.run("profile view", by=member))
+    await sheet.assert_settled()
+
+
+async def test_a_returning_player_leaves_their_old_account_to_its_new_player(sheet):
+    member = sheet.server.member("Wren")
+    await sheet.server.run("roster link", player=BRIA, member=member)
+    await sheet.remove(BRIA)
+    await sheet.server.run("roster link", player=COLE, member=member)
+    await sheet.review()
+    await sheet.choose(f"{BRIA}: bring back here")
+    await sheet.press("Apply")
+    assert BRIA in await sheet.here()
+    assert COLE in text(await sheet.server.run("profile view", by=member))
 
 
 async def test_a_rename_on_either_side_is_the_same_player(sheet):
