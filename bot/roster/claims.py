@@ -88,6 +88,9 @@ async def decide(guild: Guild, keys: Collection[str], *, confirm: bool) -> Verdi
             row, own = await require_player(tx, claim.player_id), await by_account(tx, claim.user_id)
             if not confirm:
                 await _reject(tx, row, claim.user_id)
+            elif row.discord_id not in (None, claim.user_id):
+                obstacles.append(f"{row.name} has since been linked to another member. Reject the claim.")
+                continue
             elif own is None or own is row:
                 await attach(tx, row, claim.user_id)
             else:

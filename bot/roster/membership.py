@@ -13,7 +13,7 @@ from bot.errors import UserError
 from bot.guilds.scope import Actor, Tx
 from bot.lobbies.nudge import nudge
 from bot.matches.state import OPEN, Status
-from bot.roster.lookup import by_name
+from bot.roster.lookup import by_name, mentioned
 from bot.roster.player import MAX_NAME, clean_name, name_key
 
 # What past matches call a player who was erased, and what is left of one who was merged away.
@@ -31,7 +31,7 @@ async def enrol(tx: Tx, actor: Actor, given: str = "") -> PlayerRow:
         .where(ClaimRow.player.has(PlayerRow.name_key.is_(None)))
         .order_by(ClaimRow.id.desc())
     )
-    name = clean_name(given) if given else await _free_name(tx, former.player.name if former else actor.name)
+    name = _own_choice(given) if given else await _free_name(tx, former.player.name if former else actor.name)
     row = former.player if former else tx.add(PlayerRow())
     row.name, row.name_key, row.discord_id = name, name_key(name), actor.user_id
     if former:
@@ -40,9 +40,17 @@ async def enrol(tx: Tx, actor: Actor, given: str = "") -> PlayerRow:
     return row
 
 
+def _own_choice(text: str) -> str:
+    """A host who chose a name like a mention from a list would act on the member that it mentions."""
+    name = clean_name(text)
+    if mentioned(name) or name in (ERASED, MERGED):
+        raise UserError(f"{name} can't be a player's name. Choose another.")
+    return name
+
+
 async def _free_name(tx: Tx, wanted: str) -> str:
     try:
-        name = clean_name(wanted[:MAX_NAME])
+        name = _own_choice(wanted[:MAX_NAME])
     except UserError:
         name = "Player"
     base, numbers = name[: MAX_NAME - 8].rstrip(), count(2)

@@ -6,7 +6,6 @@ from balancer.game import Game
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.lobbies.store import lobby_in
 from bot.roster.bans import Ban
 from bot.roster.edits import Edit, Editor
 from bot.roster.files import cells
@@ -14,6 +13,7 @@ from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, re
 from bot.roster.membership import enrol
 from bot.roster.player import Profile, RosterPlayer, save_profile
 from bot.roster.ranks import family_of, naming
+from bot.stats.tally import game_meant
 
 # In place of a player's id: the asker, who may have no row yet.
 ME = 0
@@ -48,10 +48,8 @@ class Card:
 
 
 async def choose_game(guild: Guild, channel_id: int, text: str | None) -> Game:
-    """The game that was named, or that of the channel's lobby, or the guild's usual one."""
     async with guild.read() as tx:
-        lobby = None if text else await lobby_in(tx, channel_id)
-        return await tx.game(lobby.game_id if lobby else text)
+        return await game_meant(tx, text, channel_id)
 
 
 async def read_card(guild: Guild, viewer: Viewer, who: int | str, game_id: str) -> Card:

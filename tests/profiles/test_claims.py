@@ -116,3 +116,24 @@ async def test_claims_come_a_page_at_a_time(server, roster):
         await claimant(server, f"M{i}", f"P{i}")
     await server.run("roster claims")
     assert "Claims (2)" in text(await server.press("Confirm these 15"))
+
+
+async def test_nobody_can_name_themselves_as_a_mention_of_someone_else(server, roster):
+    await server.run("lobby open")
+    mention = f"<@{server.host.id}>"
+    member = server.member(mention)
+    for name in (mention, "Deleted player"):
+        form = await server.run("join", by=member)
+        assert "Choose another" in text(await member.submit_modal(form, {"name": name, "roles": ["Tank"]}))
+    await server.run("profile edit", by=member, roles="Tank")
+    assert await roster.names() == {"Player"}
+
+
+async def test_a_claim_takes_no_player_whom_a_file_has_since_linked(server, roster):
+    await server.import_roster(roster_csv(2))
+    wren, finch = await roster.linked("P0"), server.member("Finch")
+    await server.run("profile claim", by=wren, name="P1")
+    await server.run("roster remove", player="P0")
+    await server.import_roster(f"battletag,discord_account\nP1#1001,<@{finch.id}>")
+    await roster.confirmed("roster claims", "Confirm all")
+    assert (await roster.stored("P1#1001")).discord_id == finch.id
