@@ -131,4 +131,7 @@ async def _is_as_drafted(tx: Tx, match: MatchRow) -> bool:
     picks = await tx.all(tx.select(PickRow, DraftRow.match_id == match.id).join(DraftRow))
     if not picks or match.shown:
         return False
-    return {seat.id for seat in await seats_of(tx, match) if seat.team} == {pick.seat_id for pick in picks}
+    seats = [seat for seat in await seats_of(tx, match) if seat.team]
+    # A draft knows nothing of a leaver's result, or of the side that someone may not go back to.
+    untouched = all(seat.seated and not seat.moved_from for seat in seats)
+    return untouched and {seat.id for seat in seats} == {pick.seat_id for pick in picks}

@@ -1,6 +1,7 @@
 """What captains do: volunteer, pick, and run out of time."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from balancer.draft.completion import Pick
 from balancer.draft.reasons import objection
@@ -12,6 +13,8 @@ from bot.drafts.store import PICK_TIMER, Change, load_draft, require_draft
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild
 from bot.matches.state import Status
+
+_ABANDONED = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,8 @@ async def time_out(guild: Guild, timer: timers.Timer) -> Change | None:
         if seconds and (choice := state.draft.strongest_pick()):
             state = state.seating(How.TIMER, choice).with_only_choices()
         elif seconds and state.draft.seats_left:
-            # There is no legal pick, but someone may yet join.
-            stored.row.due_at = await timers.schedule(tx, PICK_TIMER, match.id, seconds)
+            # There is no legal pick, but someone may yet join. An abandoned draft mustn't tick for ever.
+            if state.snapshot.night.attendees or tx.now < match.created_at + _ABANDONED:
+                stored.row.due_at = await timers.schedule(tx, PICK_TIMER, match.id, seconds)
             return None
         return await stored.save(state, "Time ran out.")

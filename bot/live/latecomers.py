@@ -30,7 +30,9 @@ async def seat_latecomers(live: LiveMatch) -> list[Placed]:
     admitted = waiting[: max(turnout.most - sum(live.tilt.heads), 0)]
     # Strongest first, so that the weaker ones can make up the difference.
     admitted.sort(key=lambda player: -live.skills[player.id].sr[player.roles[0]])
-    return [live.placed(await place(live, player.id)) for player in admitted]
+    placed = [live.placed(await place(live, player.id)) for player in admitted]
+    # An order by skill would give away hidden ratings.
+    return sorted(placed, key=lambda arrival: arrival.person.name.casefold())
 
 
 def drop_leavers(live: LiveMatch) -> list[Person]:

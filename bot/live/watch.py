@@ -4,7 +4,7 @@ Teams only change through `changes`, which starts the clock. So an even match ha
 """
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 
 from bot import timers
@@ -23,6 +23,8 @@ from bot.live.stacking import (
 )
 
 CHECK_TIMER = "live.check"
+# A match that no move helps is taken as abandoned at this age, and only a change starts the clock again.
+_ABANDONED = timedelta(hours=6)
 
 
 class Step(Enum):
@@ -67,7 +69,8 @@ async def look(guild: Guild, timer: timers.Timer, members: Members) -> Verdict |
                 if not await timers.consume(tx, timer):
                     return None
                 verdict = await _judge(live, plan, moving, may_move) if plan.holds(live) else None
-                await keep_watch(live)
+                if not (live.state and live.state.quiet and tx.now > live.state.teams_at + _ABANDONED):
+                    await keep_watch(live)
                 return verdict
     return None
 

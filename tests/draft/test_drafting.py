@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bot import timers
+from bot.drafts.store import PICK_TIMER
 from tests.support.drafts import (
     ONE_ROLE,
     SCARCE_TANK,
@@ -330,3 +332,14 @@ async def test_a_draft_that_everyone_has_left_goes_on_when_they_return(server):
     await server.add_everyone()
     await server.env.advance_time(61)
     assert finished(server)
+
+
+async def test_an_abandoned_draft_stops_its_clock(server):
+    await server.open_night()
+    await server.run("lobby options", pick_seconds=600)
+    await server.run("draft")
+    for number in range(10):
+        await server.run("lobby remove", player=f"P{number}")
+    await server.env.advance_time(7 * 3600)
+    async with server.scope.read() as tx:
+        assert not await timers.is_set(tx, PICK_TIMER, 1)

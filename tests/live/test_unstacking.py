@@ -4,8 +4,10 @@ from collections import Counter
 
 import pytest
 
+from bot import timers
+from bot.live.watch import CHECK_TIMER
 from bot.lobbies.night import read_night
-from tests.support.live import arrive, live_server, make_teams, said, seats, sides
+from tests.support.live import PAST_WARM_UP, arrive, live_server, make_teams, said, seats, sides
 from tests.support.server import labels, private, text
 
 SLOW = {"watch_check_seconds": 200, "watch_warn_seconds": 200}
@@ -203,3 +205,34 @@ async def test_two_hosts_unstacking_at_once_move_one_player(server):
     results = await server.at_once(*(host.slash(server.channel, "unstack") for host in hosts))
     assert sum("already within" in text(result) for result in results) == 1
     assert len(await moved(server)) == 1
+
+
+async def test_the_watch_gives_up_on_a_match_left_open_overnight(server):
+    await short_handed(server, watch_check_seconds=3600, idle_minutes=0)
+    for number in range(3):
+        await server.run("lobby lock", player=f"A{number}", team=1)
+    for hours, watching in ((5, True), (3, False)):
+        await server.env.advance_time(hours * 3600 + 100)
+        async with server.scope.read() as tx:
+            assert await timers.is_set(tx, CHECK_TIMER, 1) == watching
+
+
+async def test_a_draft_cant_be_reopened_to_wipe_a_leavers_result(server):
+    await server.open_night("name,rank\nA,15\nB,15\nC,15\nD,15", "nuclear_dawn")
+    await server.run("lobby options", watch=False)
+    await server.run("draft", captain1="A", captain2="B")
+    await server.press("Fill remaining")
+    await server.env.advance_time(PAST_WARM_UP)
+    assert "Edit draft" in labels(server.panel("Match"))
+    await server.run("lobby remove", player="C")
+    assert (await seats(server))["C"].credited
+    assert "Edit draft" not in labels(server.panel("Match"))
+
+
+async def test_latecomers_are_not_announced_in_order_of_skill(server):
+    await server.import_roster("name,rank\nAsh,5\nBria,70\nCole,30", game="nuclear_dawn")
+    await live_server(server, [15], [15], watch=False)
+    await server.press("Add players")
+    await server.choose("Choose players", ["Ash", "Bria", "Cole"])
+    (notice,) = said(server, "Joining match")
+    assert notice.index("Ash") < notice.index("Bria") < notice.index("Cole")
