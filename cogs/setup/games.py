@@ -9,6 +9,7 @@ from bot.guilds import own_games
 from bot.guilds.config import GameEdits
 from bot.guilds.edits import edits_of, map_names
 from bot.guilds.games import find_game
+from bot.stats import ratings
 from cogs.setup.suggestions import own_game_names
 from cogs.ui.context import Context
 from cogs.ui.handlers import FILES, Access, Option, command
@@ -63,6 +64,8 @@ async def add(ctx: Context, file: discord.Attachment) -> None:
         Screen(plain("\n".join([f"{news} {advice}", *added.notes])), _summary(game), files=previous)
     )
     await ctx.log(news)
+    # New roles or a new scale outdate the stored ratings, and every read would replay the whole log.
+    await ratings.refresh(ctx.guild)
 
 
 @command(

@@ -2,8 +2,11 @@
 
 import pytest
 
+from balancer.ratings import Ratings
+from bot.db.tables.ratings import CheckpointRow
 from bot.guilds.games import games_of
 from bot.guilds.own_games import MAX_OWN_GAMES, add_game
+from bot.stats.ratings import MOST_LAG
 from tests.support.games import LANES, LANES_ROSTER_START, SHORTEST, open_match
 from tests.support.server import Server, private, text
 
@@ -120,3 +123,16 @@ async def test_the_number_of_games_is_limited(server):
         await add_game(server.scope, f'name = "Game {number} {"_*" * 15}"\nseats = 2'.encode())
     assert "20 games of its own" in text(await upload(server, SHORTEST))
     assert "more" in text(await server.run("setup view"))
+
+
+async def test_new_roles_rebuild_the_stored_ratings(server):
+    await play_lanes(server)
+    for _ in range(MOST_LAG):
+        await server.run("win", team=1)
+        await server.run("balance")
+    await server.run("match cancel")
+    await server.run("lobby close")
+    await upload(server, LANES.replace("Jungle", "Roam"))
+    async with server.scope.read() as tx:
+        (checkpoint,) = await tx.all(tx.select(CheckpointRow))
+        assert checkpoint.settings == Ratings(await tx.game("lanes")).settings
