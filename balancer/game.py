@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -132,7 +131,7 @@ class Game(Section):
 
     factors: dict[FactorName, Weight]
 
-    @cached_property
+    @property
     def role_names(self) -> tuple[str, ...]:
         return tuple(role.name for role in self.roles)
 

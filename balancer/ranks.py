@@ -117,5 +117,7 @@ class Scale(Section):
 
     def describe(self, value: float) -> str:
         """The named rank that the value falls in, or the number where it falls in none."""
-        reached = [label for label, step in self.steps() if step <= value]
-        return reached[-1] if reached else f"{value:g}"
+        for tier in reversed(self.tiers):
+            if tier.start <= value:
+                return tier.label(max(tier.divisions - int((value - tier.start) / tier.step + 1e-9), 1))
+        return f"{value:g}"

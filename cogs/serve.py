@@ -1,6 +1,7 @@
 """Connecting the bot to Discord."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -19,6 +20,7 @@ _HEARTBEAT_SECONDS = 20
 async def serve(settings: Settings, token: str) -> None:
     try:
         async with create_bot(settings) as bot, _looked_after(bot):
+            calm_the_collector()
             await bot.start(token)
     except discord.LoginFailure:
         raise UserError(
@@ -27,6 +29,13 @@ async def serve(settings: Settings, token: str) -> None:
         ) from None
     except aiohttp.ClientConnectorError as error:
         raise UserError(f"Discord can't be reached: {error.strerror}. Check the connection.") from None
+
+
+def calm_the_collector() -> None:
+    """Stop the garbage collector from scanning what is loaded for good, which stalls every guild at once."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @asynccontextmanager

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.db.tables import all_tables
 
 Rows = list[dict[str, Any]]
-_BATCH = 5000
+_BATCH = 1000
 # A cache that the log rebuilds, previews that nobody has applied, and the link to a sheet: that is a
 # proof of control, which a file must not be able to claim.
 _NOT_DATA = ("checkpoints", "reviews", "sheet_links", "sheet_records")
@@ -27,8 +27,11 @@ def owner(table: Table) -> Column[Any]:
 async def read_guild(session: AsyncSession, guild_id: int) -> dict[str, Rows]:
     data: dict[str, Rows] = {name: [] for name in _NOT_DATA}
     for table in (table for table in tables() if table.name not in _NOT_DATA):
-        result = await session.execute(select(table).where(owner(table) == guild_id).order_by(table.c.id))
-        data[table.name] = [dict(row) for row in result.mappings()]
+        query = select(table).where(owner(table) == guild_id).order_by(table.c.id)
+        data[table.name] = []
+        # A batch at a time, so that other guilds get a turn.
+        async for batch in (await session.stream(query)).mappings().partitions(_BATCH):
+            data[table.name] += map(dict, batch)
     return data
 
 

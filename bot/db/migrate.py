@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from alembic.util import coerce_resource_to_filename
 from sqlalchemy import URL, Connection, func, select
 
 from bot.db.database import create_engine, outages_explained
@@ -28,11 +30,16 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 
 def latest_revisions() -> list[str]:
-    return sorted(ScriptDirectory.from_config(alembic_config()).get_heads())
+    return sorted(_scripts(SCRIPTS).get_heads())
+
+
+@cache
+def _scripts(location: str) -> ScriptDirectory:
+    return ScriptDirectory(coerce_resource_to_filename(location))
 
 
 def require_known(revisions: Iterable[str], what: str) -> None:
-    known = {script.revision for script in ScriptDirectory.from_config(alembic_config()).walk_revisions()}
+    known = {script.revision for script in _scripts(SCRIPTS).walk_revisions()}
     if not set(revisions) <= known:
         raise UserError(
             f"{what} comes from a newer release of pugbot, and was left untouched. Upgrade pugbot."

@@ -5,7 +5,8 @@ that the bot does. Writes, commits and long queries still go there, so the event
 """
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 import aiosqlite
@@ -18,16 +19,21 @@ _NEVER_BLOCKS = ("cursor", "fetchall")
 class _FetchingCursor(sqlite3.Cursor):
     """Fetches as it executes, so that a query is one piece of work."""
 
-    _rows: list[Any]
+    _rows: Iterator[Any] = iter(())
 
     def execute(self, sql: str, parameters: Any = (), /) -> "_FetchingCursor":
         super().execute(sql, parameters)
-        self._rows = super().fetchall()
+        self._rows = iter(super().fetchall())
         return self
 
     def fetchall(self) -> list[Any]:
-        rows, self._rows = self._rows, []
-        return rows
+        return list(self._rows)
+
+    def fetchmany(self, size: int | None = None) -> list[Any]:
+        return list(islice(self._rows, size or self.arraysize))
+
+    def fetchone(self) -> Any:
+        return next(self._rows, None)
 
 
 class _Sqlite(sqlite3.Connection):

@@ -34,7 +34,6 @@ class News:
     self_service: bool = False
     hide_ratings: bool = False
     arrivals: tuple[Placed, ...] = ()
-    teams_changed: bool = False
 
 
 async def catch_up(guild: Guild, timer: timers.Timer) -> News | None:
@@ -63,7 +62,6 @@ async def catch_up(guild: Guild, timer: timers.Timer) -> News | None:
             self_service=live.night.options.auto_start,
             hide_ratings=live.night.config.hide_ratings,
             arrivals=tuple(arrivals),
-            teams_changed=bool(leavers or arrivals),
         )
 
 

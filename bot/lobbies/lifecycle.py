@@ -65,11 +65,15 @@ async def change_game(guild: Guild, lobby_id: int, game_id: str) -> Game:
         if match := await open_match(tx, lobby.id):
             raise UserError(f"Match {match.number} is still open. Report or cancel it, then change the game.")
         lobby.game_id, lobby.streaks_after = new.id, await last_number(tx)
-        if new.family != old.family:
-            for entry in await entries_of(tx, lobby):
-                entry.lock_role = entry.volunteer_role = entry.modifier = None
+        _adapt(await entries_of(tx, lobby), old, new)
         await nudge(tx, lobby)
         return new
+
+
+def _adapt(entries: Sequence[EntryRow], old: Game, new: Game) -> None:
+    """Roles and modifiers mean nothing in another family of games."""
+    for entry in entries if new.family != old.family else ():
+        entry.lock_role = entry.volunteer_role = entry.modifier = None
 
 
 async def set_options(guild: Guild, lobby_id: int, changes: dict[str, Any]) -> LobbyOptions:
@@ -96,6 +100,7 @@ async def move_entries(tx: Tx, entries: Sequence[EntryRow], source: LobbyRow, ta
         raise UserError(f"A lobby holds at most {MAX_PLAYERS} players, so these don't fit in the other one.")
     for entry in moving:
         entry.lobby_id, entry.ready = target.id, None
+    _adapt(moving, await tx.game(source.game_id), await tx.game(target.game_id))
     wishes = await tx.all(tx.select(WishRow, WishRow.lobby_id.in_([source.id, target.id])))
     known = {(wish.first_id, wish.second_id) for wish in wishes if wish.lobby_id == target.id}
     for wish in wishes:

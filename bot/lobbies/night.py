@@ -1,9 +1,10 @@
 """A snapshot of one lobby: who is there, and where each of them stands in the rotation."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from sqlalchemy import bindparam, or_, select
 
@@ -27,10 +28,9 @@ _OPEN_LOBBIES = select(LobbyRow.id).where(
     LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None)
 )
 _OPEN_MATCHES = (
-    select(
-        MatchRow.id, MatchRow.number, MatchRow.status, MatchRow.lobby_id, SeatRow.player_id, SeatRow.seated
-    )
-    .outerjoin(SeatRow, (SeatRow.match_id == MatchRow.id) & or_(SeatRow.reserved, SeatRow.seated))
+    select(MatchRow.id, MatchRow.number, MatchRow.status, MatchRow.lobby_id)
+    .add_columns(SeatRow.player_id, SeatRow.team, SeatRow.seated, SeatRow.reserved)
+    .outerjoin(SeatRow, SeatRow.match_id == MatchRow.id)
     .where(MatchRow.lobby_id.in_(_OPEN_LOBBIES), or_(*(MatchRow.status == status for status in OPEN)))
 )
 
@@ -64,6 +64,7 @@ class OpenMatch:
     number: int
     status: Status
     playing: frozenset[int]
+    benched: frozenset[int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,10 +102,17 @@ class Night:
     def own_history(self) -> list[Played]:
         return [played for played in self.history if played.lobby_id == self.lobby_id]
 
-    def problem(self, table: Mapping[int, Standing] | None = None) -> Problem:
+    def problem(self) -> Problem:
         """The hard rules and wishes for the available players. `matches.skills` adds their skill."""
+        return self._present_problem
+
+    @cached_property
+    def _present_problem(self) -> Problem:
+        return self._problem(self.standings)
+
+    def _problem(self, table: Mapping[int, Standing]) -> Problem:
         tickets = {i: a.ticket if self.options.first_come else 0 for i, a in self.attendees.items()}
-        levels = turn_levels(tickets, self.standings if table is None else table)
+        levels = turn_levels(tickets, table)
         players = {i: self._player(attendee, levels[i]) for i, attendee in self.attendees.items()}
         return Problem(
             game=self.game,
@@ -121,17 +129,19 @@ class Night:
         """As `problem`, once any open match has been played."""
         if not self.match or self.match.status is not Status.READY:
             return self.problem()
-        waiting = frozenset(i for i, a in self.attendees.items() if a.available) - self.match.playing
+        waiting = frozenset(i for i, a in self.attendees.items() if not a.afk) & self.match.benched
         rounds = [played.round(self.streaks_after) for played in self.history]
-        return self.problem(standings([*rounds, Round(self.match.playing, waiting)]))
+        return self._problem(standings([*rounds, Round(self.match.playing, waiting)]))
 
     @cached_property
     def outlook(self) -> Outlook:
         return outlook(self.next_problem)
 
     def _player(self, attendee: Attendee, level: int) -> Player:
-        return replace(
-            engine_player(self.game, attendee.player, attendee.name),
+        return engine_player(
+            self.game,
+            attendee.player,
+            attendee.name,
             roles=attendee.roles,
             level=level,
             must_play=attendee.must_play,
@@ -140,15 +150,18 @@ class Night:
         )
 
 
-def engine_player(game: Game, player: RosterPlayer, name: str) -> Player:
+def engine_player(
+    game: Game, player: RosterPlayer, name: str, roles: tuple[str, ...] | None = None, **marks: Any
+) -> Player:
     profile = player.profile(game)
     return Player(
         id=player.id,
         name=name,
-        roles=profile.roles_in(game),
+        roles=profile.roles_in(game) if roles is None else roles,
         sr={},
         heroes=frozenset({*profile.heroes, *profile.one_tricks.values()}),
         one_tricks=profile.one_tricks,
+        **marks,
     )
 
 
@@ -207,5 +220,6 @@ async def _open_matches(tx: Tx, lobby: LobbyRow) -> tuple[OpenMatch | None, set[
     rows = (await tx.session.execute(_OPEN_MATCHES, {"guild": tx.guild_id})).all()
     own = [row for row in rows if row.lobby_id == lobby.id]
     playing = frozenset(row.player_id for row in own if row.seated)
-    match = OpenMatch(own[0].id, own[0].number, Status(own[0].status), playing) if own else None
-    return match, {row.player_id for row in rows if row.lobby_id != lobby.id}
+    benched = frozenset(row.player_id for row in own if row.team is None)
+    match = OpenMatch(own[0].id, own[0].number, Status(own[0].status), playing, benched) if own else None
+    return match, {row.player_id for row in rows if row.lobby_id != lobby.id and row.reserved}

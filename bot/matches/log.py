@@ -5,13 +5,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import bindparam, func, or_, select
 
 from balancer.rotation import Round
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Tx
 from bot.matches.state import Outcome, Status, outcome
+
+_NIGHT = select(LobbyRow.id).where(
+    or_(LobbyRow.id == bindparam("night"), LobbyRow.parent_id == bindparam("night"))
+)
+_TONIGHT = (
+    select(MatchRow.number, MatchRow.lobby_id, MatchRow.winner, MatchRow.map_name)
+    .add_columns(SeatRow.player_id, SeatRow.team, SeatRow.moved_from)
+    .join(SeatRow, SeatRow.match_id == MatchRow.id)
+    .where(MatchRow.lobby_id.in_(_NIGHT), MatchRow.status == Status.FINISHED, SeatRow.credited)
+    .order_by(MatchRow.finished_at, MatchRow.number)
+)
 
 
 @dataclass(frozen=True)
@@ -38,19 +49,12 @@ class Played:
 
 async def tonight(tx: Tx, night_id: int) -> list[Played]:
     """The finished matches of every lobby of one night, oldest first."""
-    lobbies = select(LobbyRow.id).where(or_(LobbyRow.id == night_id, LobbyRow.parent_id == night_id))
-    rows = await tx.session.execute(
-        select(MatchRow.number, MatchRow.lobby_id, MatchRow.winner, MatchRow.map_name)
-        .add_columns(SeatRow.player_id, SeatRow.team, SeatRow.moved_from)
-        .join(SeatRow, SeatRow.match_id == MatchRow.id)
-        .where(MatchRow.lobby_id.in_(lobbies), MatchRow.status == Status.FINISHED, SeatRow.credited)
-        .order_by(MatchRow.finished_at, MatchRow.number)
-    )
+    rows = await tx.session.execute(_TONIGHT, {"night": night_id})
     matches = []
     for (number, lobby_id, winner, map_name), group in groupby(rows, key=lambda row: tuple(row[:4])):
-        seats = list(group)
-        one, two, bench = (frozenset(s.player_id for s in seats if s.team == team) for team in (1, 2, None))
-        outcomes = {s.player_id: outcome(s.team, winner, moved=bool(s.moved_from)) for s in seats if s.team}
+        seats = [row[4:] for row in group]
+        one, two, bench = (frozenset(i for i, own, _ in seats if own == team) for team in (1, 2, None))
+        outcomes = {i: outcome(team, winner, moved=bool(moved)) for i, team, moved in seats if team}
         matches.append(Played(number, lobby_id, winner, map_name, (one, two), bench, outcomes))
     return matches
 

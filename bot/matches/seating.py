@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import insert
 
 from balancer import Lineup
+from balancer.ratings import Ratings
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
@@ -67,10 +68,13 @@ def bench(seat: SeatRow) -> None:
     seat.seated = seat.reserved = seat.locked = False
 
 
-async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) -> Sequence[SeatRow]:
+async def write_lineup(
+    tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills, learned: Ratings | None = None
+) -> Sequence[SeatRow]:
     """Make the match's seats those of the line-up. A player who stays keeps their row and its marks."""
     rows = {seat.player_id: seat for seat in await seats_of(tx, match)}
-    wanted = [*(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
+    # The engine lists teams by skill, and seats are shown in their order even where ratings are hidden.
+    wanted = [*sorted(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
     for player_id in rows.keys() - set(wanted):
         gone = rows.pop(player_id)
         if gone.moved_from:
@@ -89,7 +93,7 @@ async def write_lineup(tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills) 
     if fresh:
         await _insert_together(tx, match, fresh)
     seats = await seats_of(tx, match)
-    await teams_changed(tx, match, seats)
+    await teams_changed(tx, match, seats, learned=learned)
     return seats
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from balancer import Problem
 from balancer.game import Game
-from balancer.ratings import Entrant
+from balancer.ratings import Entrant, Ratings
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
@@ -62,7 +62,7 @@ def mean_skill(game: Game, profiles: Iterable[Profile]) -> float:
     return community_of(game, ((profile.roles, profile.ranks) for profile in profiles)).mean
 
 
-async def load_skills(tx: Tx, night: Night, basis: Basis) -> dict[int, Skill]:
+async def load_skills(tx: Tx, night: Night, basis: Basis, learned: Ratings | None = None) -> dict[int, Skill]:
     """The skill of everyone in the lobby, AFK or not."""
     game = night.game
     profiles = {i: attendee.player.profile(game) for i, attendee in night.attendees.items()}
@@ -72,7 +72,7 @@ async def load_skills(tx: Tx, night: Night, basis: Basis) -> dict[int, Skill]:
         community = community_of(game, ())
     else:
         community = await load_community(tx, game)
-    learned, skills = await ratings.load_ratings(tx, game), {}
+    learned, skills = learned or await ratings.load_ratings(tx, game), {}
     for i, attendee in night.attendees.items():
         profile = profiles[i]
         modifier = profile.modifier if attendee.modifier is None else attendee.modifier
@@ -99,25 +99,34 @@ def with_skills(problem: Problem, skills: Skills) -> Problem:
     )
 
 
-async def teams_changed(tx: Tx, match: MatchRow, seats: Iterable[SeatRow], *, drop_in: bool = False) -> None:
+async def teams_changed(
+    tx: Tx,
+    match: MatchRow,
+    seats: Iterable[SeatRow],
+    *,
+    drop_in: bool = False,
+    learned: Ratings | None = None,
+) -> None:
     """Call after any change of seats: older buttons go stale, and what was said of the teams lapses.
 
     A `drop_in` is someone joining or leaving a running match, which leaves buttons and votes standing.
     """
     seats = list(seats)
     match.optimal, match.worse_by = False, None
-    match.win_chance = await _win_chance(tx, match, seats)
+    match.win_chance = await _win_chance(tx, match, seats, learned)
     if not drop_in:
         match.revision += 1
         for seat in seats:
             seat.vote = None
 
 
-async def _win_chance(tx: Tx, match: MatchRow, seats: list[SeatRow]) -> float | None:
+async def _win_chance(tx: Tx, match: MatchRow, seats: list[SeatRow], learned: Ratings | None) -> float | None:
     """From the learned ratings, whatever the teams were balanced on, and without the losing-streak help."""
     game = await tx.game(match.game_id)
     teams = Entrants(game).playing(seats)
-    learned = await ratings.load_ratings_if_quick(tx, game) if all(teams) else None
+    if not all(teams):
+        return None
+    learned = learned or await ratings.load_ratings_if_quick(tx, game)
     return learned.win_chance(teams) if learned else None
 
 

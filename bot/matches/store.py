@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, or_, select
 
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
@@ -10,14 +10,20 @@ from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.live.changes import match_changed, match_ended
 from bot.lobbies.nudge import BREAK_SECONDS, tend_in
+from bot.lobbies.store import end_ready_check
 from bot.matches.state import OPEN, Status, advance, refusal
 
 # Busy queries are built once. With a guild filter, SQLite would scan the guild's seats for this one.
 _SEATS = select(SeatRow).where(SeatRow.match_id == bindparam("match")).order_by(SeatRow.id)
+_OWN = MatchRow.guild_id == bindparam("guild")
+_OPEN_MATCH = select(MatchRow).where(
+    _OWN, MatchRow.lobby_id == bindparam("lobby"), or_(*(MatchRow.status == s for s in OPEN))
+)
+_LAST_NUMBER = select(func.max(MatchRow.number)).where(_OWN)
 
 
 async def open_match(tx: Tx, lobby_id: int) -> MatchRow | None:
-    return await tx.first(tx.select(MatchRow, MatchRow.lobby_id == lobby_id, MatchRow.status.in_(OPEN)))
+    return await tx.session.scalar(_OPEN_MATCH, {"guild": tx.guild_id, "lobby": lobby_id})
 
 
 async def open_match_id(guild: Guild, lobby_id: int) -> int:
@@ -46,7 +52,7 @@ async def seats_of(tx: Tx, match: MatchRow) -> Sequence[SeatRow]:
 
 
 async def last_number(tx: Tx) -> int:
-    return await tx.first(select(func.max(MatchRow.number)).where(MatchRow.guild_id == tx.guild_id)) or 0
+    return await tx.session.scalar(_LAST_NUMBER, {"guild": tx.guild_id}) or 0
 
 
 async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
@@ -54,8 +60,10 @@ async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
     was_open = match.status in OPEN
     match.status = advance(match.number, match.status, status)
     match.revision += 1
-    if was_open and status not in OPEN:
-        await tend_in(tx, await tx.session.get_one(LobbyRow, match.lobby_id), BREAK_SECONDS)
+    if was_open != (status in OPEN):
+        lobby = await tx.session.get_one(LobbyRow, match.lobby_id)
+        # An undone result ends the check for the match that was to follow it.
+        await (tend_in(tx, lobby, BREAK_SECONDS) if was_open else end_ready_check(tx, lobby))
     seats = await seats_of(tx, match)
     for seat in seats:
         seat.reserved, seat.vote = seat.seated and status in OPEN, None

@@ -9,6 +9,7 @@ import balancer
 from balancer import Lineup, Problem, Seat
 from balancer.explain import evaluate
 from balancer.problem import Teams
+from balancer.ratings import Ratings
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
@@ -21,6 +22,7 @@ from bot.matches.seating import create_match, new_seed, require_no_match, write_
 from bot.matches.skills import Skills, load_skills, with_skills
 from bot.matches.state import Status
 from bot.matches.store import move_to, require_match, seats_of
+from bot.stats.ratings import load_ratings
 
 MAX_RESHUFFLES = 50
 _ATTEMPTS = 3
@@ -43,10 +45,12 @@ class Snapshot:
     night: Night
     basis: Basis
     skills: Skills
+    learned: Ratings
 
     @classmethod
     async def take(cls, tx: Tx, night: Night, basis: Basis) -> "Snapshot":
-        return cls(night, basis, await load_skills(tx, night, basis))
+        learned = await load_ratings(tx, night.game)
+        return cls(night, basis, await load_skills(tx, night, basis, learned), learned)
 
     def problem(self) -> Problem:
         return with_skills(self.night.problem(), self.skills)
@@ -86,7 +90,7 @@ async def balance(guild: Guild, lobby_id: int, basis: Basis | None = None) -> Ma
             # A stream of arrivals must not put the match off for ever; the latest wait for the next one.
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
                 match = await create_match(tx, night, Status.READY, snapshot.basis, seed)
-                await write_lineup(tx, match, lineup, snapshot.skills)
+                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
                 await match_began(tx, match, night.game, night.options)
                 match.optimal = lineup.optimal
                 return MatchRef.of(match)
@@ -112,7 +116,7 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
             match = await require_match(tx, match_id, Status.READY, revision=revision)
             night = await load_night(tx, await require_lobby(tx, match.lobby_id))
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
-                await write_lineup(tx, match, lineup, snapshot.skills)
+                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
                 await match_changed(tx, match.id)
                 match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
                 match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)

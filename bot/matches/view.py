@@ -107,14 +107,25 @@ class Board:
     matches: tuple[MatchView, ...]
 
 
-async def read_board(guild: Guild, lobby_id: int, match_ids: Collection[int] = ()) -> Board | None:
-    """The lobby, open or closed, with its open match and any others asked for."""
+async def read_board(
+    guild: Guild, lobby_id: int, match_ids: Collection[int], *, queue_only: bool = False
+) -> Board | None:
+    """The lobby, open or closed, with its open match and any others asked for.
+
+    A change to the queue alone doesn't show on made teams until `live` has followed it up.
+    """
     async with guild.read() as tx:
         lobby = await tx.get(LobbyRow, lobby_id)
         if lobby is None:
             return None
         night = await load_night(tx, lobby)
-        wanted = sorted({*match_ids, *([night.match.id] if night.match else [])})
+        wanted = sorted(match_ids)
+        if (
+            night.match
+            and night.match.id not in wanted
+            and not (queue_only and night.match.status is Status.READY)
+        ):
+            wanted.append(night.match.id)
         matches = [match for match_id in wanted if (match := await tx.get(MatchRow, match_id))]
         return Board(night, tuple([await load_view(tx, night, match) for match in matches]))
 

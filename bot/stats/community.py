@@ -6,7 +6,7 @@ from functools import cache
 from statistics import fmean
 
 import numpy as np
-from sqlalchemy import Text, cast, select
+from sqlalchemy import Text, bindparam, cast, select
 
 from balancer.game import Game
 from bot.db.tables.roster import PlayerRow
@@ -16,6 +16,13 @@ from bot.guilds.scope import Tx
 SAMPLE = 500
 # Ordering by id times this, modulo that, scatters the sample evenly over the roster.
 _STRIDE, _MODULUS = 40503, 65537
+_PROFILES = (
+    select(PlayerRow.profiles)
+    .where(PlayerRow.guild_id == bindparam("guild"), PlayerRow.name_key.is_not(None))
+    .where(cast(PlayerRow.profiles, Text).contains(bindparam("family")))
+    .order_by(PlayerRow.id * _STRIDE % _MODULUS, PlayerRow.id)
+    .limit(SAMPLE)
+)
 
 
 @dataclass(frozen=True)
@@ -49,12 +56,6 @@ def community_of(game: Game, players: Iterable[tuple[Sequence[str], Mapping[str,
 
 
 async def load_community(tx: Tx, game: Game) -> Community:
-    plays = cast(PlayerRow.profiles, Text).contains(f'"{game.family}"', autoescape=True)
-    stored = await tx.all(
-        select(PlayerRow.profiles)
-        .where(PlayerRow.guild_id == tx.guild_id, PlayerRow.name_key.is_not(None), plays)
-        .order_by(PlayerRow.id * _STRIDE % _MODULUS, PlayerRow.id)
-        .limit(SAMPLE)
-    )
+    stored = await tx.session.scalars(_PROFILES, {"guild": tx.guild_id, "family": f'"{game.family}"'})
     profiles = (by_family.get(game.family, {}) for by_family in stored)
     return community_of(game, ((p.get("roles", ()), p.get("ranks", {})) for p in profiles))

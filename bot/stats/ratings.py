@@ -7,7 +7,7 @@ further back marks it stale, and it serves for the moment that `refresh` takes t
 import asyncio
 from dataclasses import replace
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from balancer.game import Game
 from balancer.ratings import Ratings
@@ -15,7 +15,7 @@ from bot import timers
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.ratings import CheckpointRow
 from bot.guilds.scope import Guild, Tx
-from bot.stats.replay import Position, Stretch, after, finished, read_stretch
+from bot.stats.replay import RESULTS_SINCE, Position, Stretch, read_stretch, since
 
 TIMER = "ratings"
 # A new checkpoint is LAG results behind the log, and is moved on once it is MOST_LAG behind.
@@ -24,6 +24,13 @@ LAG, MOST_LAG = 3, 10
 QUICK = 50
 # Whoever corrects a result replays the log at once. The timer is for when the bot stops half-way.
 _BACKSTOP_SECONDS = 60
+
+_COUNT = select(func.count()).select_from(RESULTS_SINCE.limit(bindparam("most")).subquery())
+_OWN = CheckpointRow.guild_id == bindparam("guild"), CheckpointRow.game_id == bindparam("game")
+_CHECKPOINT = select(CheckpointRow).where(*_OWN)
+_SAVED = select(
+    CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.data
+).where(*_OWN, CheckpointRow.settings == bindparam("settings"))
 
 
 async def load_ratings(tx: Tx, game: Game) -> Ratings:
@@ -103,9 +110,7 @@ async def _try_refresh(guild: Guild, game_id: str) -> bool:
 async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
     """Restore the checkpoint, if there is one worth having, and say where in the log it stands."""
     found = await tx.session.execute(
-        select(CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.data)
-        .where(CheckpointRow.guild_id == tx.guild_id, CheckpointRow.game_id == game.id)
-        .where(CheckpointRow.settings == ratings.settings)
+        _SAVED, {"guild": tx.guild_id, "game": game.id, "settings": ratings.settings}
     )
     finished_at, number, stale, data = found.first() or (None, 0, False, b"")
     if finished_at is None or (stale and not await _has_results(tx, game.id, None, QUICK)):
@@ -131,12 +136,11 @@ def _fold(ratings: Ratings, stretch: Stretch) -> None:
 
 async def _has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
     """Whether at least this many results follow `start`."""
-    later = select(MatchRow.id).where(finished(tx, game_id), after(start)).limit(count)
-    return await tx.first(select(func.count()).select_from(later.subquery())) == count
+    return await tx.session.scalar(_COUNT, {**since(tx, game_id, start), "most": count}) == count
 
 
 async def _find(tx: Tx, game_id: str) -> CheckpointRow | None:
-    return await tx.first(tx.select(CheckpointRow, CheckpointRow.game_id == game_id))
+    return await tx.session.scalar(_CHECKPOINT, {"guild": tx.guild_id, "game": game_id})
 
 
 async def _checkpoint(tx: Tx, game_id: str) -> CheckpointRow:

@@ -4,11 +4,11 @@ import json
 import math
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Text, and_, cast, or_, select, true
+from sqlalchemy import ColumnElement, Text, and_, bindparam, cast, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from balancer.game import Game
@@ -37,6 +37,23 @@ _SEAT = (
 # Rows are taken a batch at a time, so that other guilds get a turn during a long read.
 _BATCH = 2000
 
+RESULTS_SINCE = select(MatchRow.id).where(
+    MatchRow.guild_id == bindparam("guild"),
+    MatchRow.game_id == bindparam("game"),
+    MatchRow.status == Status.FINISHED,
+    MatchRow.finished_at >= bindparam("moment"),
+    or_(MatchRow.finished_at > bindparam("moment"), MatchRow.number > bindparam("number")),
+)
+_MATCHES = RESULTS_SINCE.add_columns(
+    *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two
+).order_by(*IN_ORDER)
+_SEATS = (
+    select(SeatRow.match_id, *(getattr(SeatRow, key) for key in _SEAT))
+    .add_columns(cast(SeatRow.ranks, Text), PlayerRow.is_bot)
+    .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
+    .where(SeatRow.match_id.in_(RESULTS_SINCE), SeatRow.team.is_not(None))
+)
+
 
 def finished(tx: Tx, game_id: str) -> ColumnElement[bool]:
     return and_(
@@ -44,11 +61,10 @@ def finished(tx: Tx, game_id: str) -> ColumnElement[bool]:
     )
 
 
-def after(position: Position | None) -> ColumnElement[bool]:
-    if position is None:
-        return true()
-    moment, number = position
-    return and_(MatchRow.finished_at >= moment, or_(MatchRow.finished_at > moment, MatchRow.number > number))
+def since(tx: Tx, game_id: str, position: Position | None) -> dict[str, Any]:
+    """The parameters of RESULTS_SINCE."""
+    moment, number = position or (datetime(1970, 1, 1, tzinfo=UTC), 0)
+    return {"guild": tx.guild_id, "game": game_id, "moment": moment, "number": number}
 
 
 def ranks_by_role(game: Game, declared: Mapping[str, float | None]) -> tuple[float, ...]:
@@ -123,35 +139,23 @@ class Stretch:
 
 async def read_stretch(tx: Tx, game: Game, start: Position | None) -> Stretch:
     """The game's results after `start`."""
-    wanted = finished(tx, game.id), after(start)
     await tx.session.flush()
-    connection = await tx.session.connection()
-    matches = await connection.execute(
-        select(MatchRow.id, *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two)
-        .where(*wanted)
-        .order_by(*IN_ORDER)
-    )
-    stretch = matches.all()
+    connection, where = await tx.session.connection(), since(tx, game.id, start)
+    stretch = (await connection.execute(_MATCHES, where)).all()
     seats: dict[int, list[tuple[Any, ...]]] = {}
     if stretch:
-        query = (
-            select(SeatRow.match_id, *(getattr(SeatRow, key) for key in _SEAT))
-            .add_columns(cast(SeatRow.ranks, Text), PlayerRow.is_bot)
-            .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
-            .where(SeatRow.match_id.in_(select(MatchRow.id).where(*wanted)), SeatRow.team.is_not(None))
-        )
-        async for batch in _batches(connection, query, short=len(stretch) < _BATCH / 100):
+        async for batch in _batches(connection, where, short=len(stretch) < _BATCH / 100):
             for row in batch:
                 seats.setdefault(row[0], []).append(tuple(row[1:]))
     return Stretch(game, stretch, seats)
 
 
 async def _batches(
-    connection: AsyncConnection, query: Executable, *, short: bool
+    connection: AsyncConnection, where: Mapping[str, Any], *, short: bool
 ) -> AsyncIterator[Sequence[Any]]:
     if short:
-        yield (await connection.execute(query)).all()
+        yield (await connection.execute(_SEATS, where)).all()
         return
-    async with connection.stream(query) as rows:
+    async with connection.stream(_SEATS, where) as rows:
         async for batch in rows.partitions(_BATCH):
             yield batch

@@ -32,8 +32,7 @@ async def catch_up(bot: "PugBot", guild: Guild, timer: Timer) -> None:
     news = await follow.catch_up(guild, timer)
     if news is None:
         return
-    if news.teams_changed:
-        bot.panels.redraw(guild, news.match)
+    bot.panels.redraw(guild, news.match)
     if news.arrivals:
         await direct(bot, news.channel_id, news.game, f"👋 Joining match {news.match.number}:", news.arrivals)
     message_id = await _show_offers(bot, news)

@@ -12,7 +12,7 @@ from bot.roster.signup import Signup, ranks_to_ask
 from bot.timers import Timer
 from cogs.ui.context import Context
 from cogs.ui.forms import Field
-from cogs.ui.handlers import Access, action, command, on_timer
+from cogs.ui.handlers import REPOSTS, Access, action, command, on_timer
 
 if TYPE_CHECKING:
     from cogs.client import PugBot
@@ -28,7 +28,7 @@ async def join(ctx: Context, lobby_id: int) -> None:
         return
     await ctx.acknowledge()
     presence = await queue.join(ctx.guild, lobby_id, ctx.actor)
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     await ctx.reply("You're in the queue." if presence.changed else "You're already in the queue.")
 
 
@@ -57,7 +57,7 @@ async def sign_up(ctx: Context, lobby_id: int) -> None:
     ranks = {key.removeprefix(_RANK): ctx.answer(key) for key in ctx.answers if key.startswith(_RANK)}
     form = Signup(ctx.answer("name"), tuple(ctx.answers.get("roles", ())), ranks)
     player = (await queue.join(ctx.guild, lobby_id, ctx.actor, form)).player
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     after = (
         "Once a host confirms that this is you, /profile edit" if player.claim_pending else "/profile edit"
     )
@@ -67,14 +67,14 @@ async def sign_up(ctx: Context, lobby_id: int) -> None:
 @action("queue.leave", Access.EVERYONE)
 async def leave(ctx: Context, lobby_id: int) -> None:
     await queue.leave(ctx.guild, lobby_id, ctx.actor)
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     await ctx.reply("You've left the queue.")
 
 
 @action("queue.afk", Access.EVERYONE)
 async def afk(ctx: Context, lobby_id: int, minutes: int) -> None:
     await queue.set_afk(ctx.guild, lobby_id, ctx.actor, afk=True, minutes=minutes)
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     await ctx.reply(
         f"You're AFK{f' for {minutes} min' if minutes else ''}. Press Join or use /back when you return."
     )
@@ -83,7 +83,7 @@ async def afk(ctx: Context, lobby_id: int, minutes: int) -> None:
 @action("queue.volunteer", Access.EVERYONE)
 async def volunteer(ctx: Context, lobby_id: int, role: str) -> None:
     await queue.volunteer(ctx.guild, lobby_id, ctx.actor, role)
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     await ctx.reply(f"Thank you. You can be picked as {role} for your next match only.")
 
 
@@ -108,15 +108,15 @@ async def afk_command(ctx: Context, minutes: Range[int, 1, 720] | None = None) -
 async def back_command(ctx: Context) -> None:
     lobby_id = await ctx.lobby_id()
     presence = await queue.set_afk(ctx.guild, lobby_id, ctx.actor, afk=False)
-    ctx.redraw(lobby_id)
+    ctx.redraw(lobby_id, queue_only=True)
     await ctx.reply(
         "Welcome back. You're in the queue." if presence.changed else "You're already in the queue."
     )
 
 
-@command("queue", "Bring the lobby panel to the bottom of the channel", Access.EVERYONE)
+@command("queue", "Bring the lobby panel to the bottom of the channel", Access.EVERYONE, limit=REPOSTS)
 async def queue_command(ctx: Context) -> None:
-    await ctx.post(await ctx.lobby_id())
+    await ctx.post(await ctx.lobby_id(), ping=False)
     await ctx.reply("The lobby panel is below.")
 
 

@@ -8,7 +8,7 @@ from bot.matches import teams
 from bot.matches.view import read_match
 from cogs.lobby.automation import show_progress
 from cogs.ui.context import Context
-from cogs.ui.handlers import SEARCHES, Access, action, command
+from cogs.ui.handlers import REPOSTS, SEARCHES, Access, action, command
 from cogs.ui.options import BASIS
 from cogs.ui.screen import Screen
 from cogs.ui.text import chunks, code, team_title
@@ -34,10 +34,10 @@ async def _make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
     return f"Posted the teams for match {match.number}."
 
 
-@command("teams", "Bring the teams to the bottom of the channel", Access.EVERYONE)
+@command("teams", "Bring the teams to the bottom of the channel", Access.EVERYONE, limit=REPOSTS)
 async def teams_command(ctx: Context) -> None:
     match = await read_match(ctx.guild, await ctx.match_id())
-    await ctx.post(teams.MatchRef(match.id, match.number, match.night.lobby_id))
+    await ctx.post(teams.MatchRef(match.id, match.number, match.night.lobby_id), ping=False)
     await ctx.reply(f"Match {match.number} is below.")
 
 

@@ -133,9 +133,9 @@ class Context:
             line = f"<@{self.actor.user_id}> in <#{self.channel_id}>: {clip(plain(text), 1800)}"
             await self.bot.panels.announce(channel_id, Screen(line))
 
-    def redraw(self, subject: int | MatchRef) -> None:
+    def redraw(self, subject: int | MatchRef, *, queue_only: bool = False) -> None:
         """Bring a lobby's panels, or a match's and its lobby's, up to date."""
-        self.bot.panels.redraw(self.guild, subject)
+        self.bot.panels.redraw(self.guild, subject, queue_only=queue_only)
 
     async def redraw_all(self, but: int | None = None) -> None:
         """For a change, such as to the roster, that any of the guild's panels may show."""
@@ -143,9 +143,9 @@ class Context:
             if lobby_id != but:
                 self.redraw(lobby_id)
 
-    async def post(self, subject: int | MatchRef) -> None:
+    async def post(self, subject: int | MatchRef, *, ping: bool = True) -> None:
         """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""
-        await self.bot.panels.post(self.guild, subject)
+        await self.bot.panels.post(self.guild, subject, ping=ping)
 
 
 @action("form.retry", Access.EVERYONE, opens_form=True)

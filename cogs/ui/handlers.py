@@ -48,6 +48,7 @@ class Limit:
 
 
 SEARCHES = Limit("searches", 12, 20)
+REPOSTS = Limit("reposts", 6, 60)
 FILES = Limit("files", 8, 60)
 
 

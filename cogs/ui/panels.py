@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 import discord
@@ -29,6 +30,14 @@ _CANT_POST = (
 )
 
 
+@dataclass
+class _Stale:
+    """What has changed in a lobby since it was last drawn."""
+
+    match_ids: set[int] = field(default_factory=set)
+    queue_only: bool = True
+
+
 class Panels:
     def __init__(
         self, client: discord.Client, lobby: Callable[[Night], Screen], painters: Iterable[Painter]
@@ -36,8 +45,7 @@ class Panels:
         self._client = client
         self._paint_lobby = lobby
         self._painters = {status: painter.paint for painter in painters for status in painter.statuses}
-        # Lobbies to redraw, each with the ids of any past matches that changed.
-        self._stale: dict[int, set[int]] = {}
+        self._stale: dict[int, _Stale] = {}
         self._workers: dict[int, asyncio.Task[None]] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._busy: Counter[int] = Counter()
@@ -63,13 +71,15 @@ class Panels:
         while self._quiet or self._workers:
             await asyncio.gather(*(event.wait() for event in self._quiet.values()), *self._workers.values())
 
-    def redraw(self, guild: Guild, subject: int | MatchRef) -> None:
+    def redraw(self, guild: Guild, subject: int | MatchRef, *, queue_only: bool = False) -> None:
         lobby_id, match_ids = _parts(subject)
-        self._stale.setdefault(lobby_id, set()).update(match_ids)
+        stale = self._stale.setdefault(lobby_id, _Stale())
+        stale.match_ids |= match_ids
+        stale.queue_only &= queue_only
         if lobby_id not in self._workers:
             self._workers[lobby_id] = asyncio.create_task(self._work(guild, lobby_id))
 
-    async def post(self, guild: Guild, subject: int | MatchRef) -> None:
+    async def post(self, guild: Guild, subject: int | MatchRef, *, ping: bool = True) -> None:
         lobby_id, match_ids = _parts(subject)
         async with self._turn(lobby_id):
             board = await view.read_board(guild, lobby_id, match_ids)
@@ -80,7 +90,7 @@ class Panels:
             screen = await self._painters[match.status](guild, match) if match else self._paint_lobby(night)
             channel = self._client.get_partial_messageable(night.channel_id)
             try:
-                message = await channel.send(**screen.for_send())
+                message = await channel.send(**(screen if ping else replace(screen, ping=())).for_send())
             except discord.Forbidden as error:
                 raise UserError(_CANT_POST) from error
             self._showing[message.id] = screen.fingerprint()
@@ -117,8 +127,8 @@ class Panels:
         finally:
             del self._workers[lobby_id]
 
-    async def _draw(self, guild: Guild, lobby_id: int, match_ids: set[int]) -> None:
-        board = await view.read_board(guild, lobby_id, match_ids)
+    async def _draw(self, guild: Guild, lobby_id: int, stale: _Stale) -> None:
+        board = await view.read_board(guild, lobby_id, stale.match_ids, queue_only=stale.queue_only)
         if board is None:
             return
         night = board.night

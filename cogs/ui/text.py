@@ -12,7 +12,7 @@ FIELD_LIMIT = 1024
 BLANK = "\u200b"
 TEAM_MARKS = {1: "🔷", 2: "🔶"}
 _MARKUP = re.compile(r"([\\*_~`|\[\]<>])|^(\s*)([#+-])", re.MULTILINE)
-_LIVE = re.compile(r"(@|:(?=//))")
+_LIVE = re.compile(r"(@|:(?=//)|(?<=discord)\.)", re.IGNORECASE)
 
 
 def plain(text: str) -> str:

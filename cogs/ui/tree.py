@@ -4,6 +4,8 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Iterable
+from functools import cache
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
@@ -32,12 +34,14 @@ _GROUPS = {
 _NOT_FEATURES = ("cogs.demo",)
 
 
+@cache
+def _cog_modules() -> list[ModuleType]:
+    names = (module.name for module in pkgutil.walk_packages(cogs.__path__, "cogs."))
+    return [importlib.import_module(name) for name in names if not name.startswith(_NOT_FEATURES)]
+
+
 def declared(kind: type[Kind]) -> list[Kind]:
-    found: dict[int, Kind] = {}
-    for module in pkgutil.walk_packages(cogs.__path__, "cogs."):
-        if not module.name.startswith(_NOT_FEATURES):
-            values = vars(importlib.import_module(module.name)).values()
-            found |= {id(value): value for value in values if isinstance(value, kind)}
+    found = {id(v): v for module in _cog_modules() for v in vars(module).values() if isinstance(v, kind)}
     return list(found.values())
 
 

@@ -18,7 +18,7 @@ def notices(server):
 async def test_a_ready_check_replaces_the_silent_from_the_bench_across_a_restart(server):
     members = await lobby_of(server, 11, ready_check=True)
     await server.press("Balance")
-    assert {user.id for user in server.panel("lobby").mentions} == {members[f"M{n}"].id for n in range(10)}
+    assert server.last_pinged() == {members[f"M{n}"].id for n in range(10)}
     for number in range(1, 10):
         await server.press("I'm ready", by=members[f"M{number}"])
     assert "9 of 10 ready" in text(server.panel("lobby"))
@@ -104,3 +104,13 @@ async def test_a_volunteer_covers_a_short_role_for_one_match(server):
     assert {team[0] for team in server.teams()} == {"Tank", "M3"}
     await server.press("Team 1 won")
     assert "Play Tank" in labels(server.panel("lobby"))
+
+
+async def test_undo_ends_the_check_for_the_next_match(server):
+    await lobby_of(server, 10, ready_seconds=60)
+    await server.press("Balance")
+    await server.press("Team 1 won")
+    await server.run("lobby ready")
+    await server.press("Undo")
+    await server.env.advance_time(61)
+    assert not field(server.panel("lobby"), "AFK")

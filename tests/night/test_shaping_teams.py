@@ -98,7 +98,7 @@ async def test_a_click_on_teams_that_were_just_reshuffled_is_refused(server):
     await server.open_night()
     await server.press("Balance")
     stale = server.panel("Match 1")
-    server.env.inject_error("PATCH", f"/channels/{server.channel.id}/messages/{stale.id}")
+    server.env.inject_error("PATCH", f"/channels/{server.channel.id}/messages/{stale.id}", times=None)
     await server.press("Reshuffle")
     assert "changed just before your click" in text(private(await server.press("Team 1 won", on=stale)))
     assert "Reshuffle" in labels(server.panel("Match 1"))
@@ -123,5 +123,15 @@ async def test_the_teams_panel_pings_those_playing_and_lists_battletags(server):
     playing, benched = await server.sign_up("Wren", tag="P0#1000"), await server.sign_up("Late")
     await server.run("lobby must-play", player="P0")
     await server.press("Balance")
-    assert [user.id for user in server.panel("Match 1").mentions] == [playing.id]
+    assert server.last_pinged() == {playing.id}
     assert "`P0#1000`" in text(private(await server.press("BattleTags", by=benched)))
+    await server.run("teams", by=benched)
+    assert not server.last_pinged()
+
+
+async def test_those_who_join_during_a_match_queue_behind_its_bench(server):
+    await server.open_night(20)
+    await server.press("Balance")
+    await server.sign_up("Late")
+    assert "Plays next (10)" in text(server.panel("lobby"))
+    assert "Late" in field(server.panel("lobby"), "Waiting")

@@ -20,7 +20,7 @@ from bot.lobbies.store import require_lobby
 from bot.matches import corrections, results, teams
 from bot.matches.log import logged_wins
 from bot.matches.seating import create_match, write_lineup
-from bot.matches.skills import history_changed, load_skills
+from bot.matches.skills import history_changed, load_skills, teams_changed
 from bot.matches.state import Status
 from bot.stats import ratings
 
@@ -189,12 +189,15 @@ async def test_rewritten_history_is_learned_afresh(app):
     assert await club.state() == before
 
 
-async def test_balancing_never_replays_a_long_log_under_the_write_lock(app):
+async def test_a_change_of_seats_never_replays_a_long_log_under_the_write_lock(app):
     club, _ = await clubs(app, SEASON, [])
     async with club.guild.write() as tx:
         await tx.delete(CheckpointRow)
     match = await teams.balance(club.guild, club.lobby_id)
-    async with club.guild.read() as tx:
-        assert (await teams.require_match(tx, match.id)).win_chance is None
+    async with club.guild.write() as tx:
+        row = await teams.require_match(tx, match.id)
+        assert row.win_chance is not None
+        await teams_changed(tx, row, await teams.seats_of(tx, row))
+        assert row.win_chance is None
     await ratings.refresh(club.guild)
     assert (await club.checkpoint()).number == 5

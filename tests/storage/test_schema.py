@@ -45,3 +45,14 @@ def test_every_setting_is_in_the_example_file():
     lines = (Path(__file__).parents[2] / ".env.example").read_text().splitlines()
     listed = {line.split("=")[0] for line in lines if line.startswith("PUGBOT_")}
     assert listed == {f"PUGBOT_{name.upper()}" for name in Settings.model_fields}
+
+
+async def test_long_and_streamed_queries_return_every_row_and_keep_their_transaction(app):
+    counter = "WITH RECURSIVE n(i) AS (VALUES(1) UNION ALL SELECT i + 1 FROM n LIMIT 30000) SELECT i FROM n"
+    numbers = text(f"SELECT * FROM ({counter})")
+    async with app.guild(1).write() as tx:
+        await tx.configure(log_channel_id=7)
+        await tx.session.flush()
+        assert len((await tx.session.execute(numbers)).all()) == 30000
+        assert sum([len(part) async for part in (await tx.session.stream(numbers)).partitions(999)]) == 30000
+    assert (await app.guild(1).config()).log_channel_id == 7

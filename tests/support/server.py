@@ -102,6 +102,15 @@ class Server:
         panel = self.panel("Match", where=where)
         return [[line.split("**")[1] for line in field(panel, f"Team {n}").splitlines()] for n in (1, 2)]
 
+    def last_pinged(self):
+        """Whom the bot's latest message in the channel both mentioned and was allowed to notify."""
+        path = f"/channels/{self.channel.id}/messages"
+        sent = [r.json for r in self.env.http_requests if (r.method, r.path) == ("POST", path)][-1]
+        assert not sent["allowed_mentions"]["parse"]
+        return {
+            int(user) for user in sent["allowed_mentions"].get("users", ()) if f"<@{user}>" in sent["content"]
+        }
+
     async def import_roster(self, content, **options):
         data = content.encode() if isinstance(content, str) else content
         preview = await self.run("roster import", file=("roster.csv", data), **options)

@@ -10,7 +10,6 @@ from typing import Any
 from balancer.game import Game
 from bot import timers
 from bot.db.tables.guilds import ReviewRow
-from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.games import find_game, games_of
 from bot.guilds.reviews import open_review, require_review
@@ -22,7 +21,6 @@ from bot.roster.files.reader import Reading, likely_game, read_file
 from bot.roster.files.rows import Row
 from bot.roster.files.table import Answers
 from bot.roster.membership import remove_players
-from bot.roster.player import RosterPlayer
 
 # The kind of the review, and of the timer that drops a forgotten one with the people's data in it.
 IMPORT = "import"
@@ -124,11 +122,6 @@ async def expire(guild: Guild, timer: timers.Timer) -> None:
     async with guild.write() as tx:
         if await timers.consume(tx, timer):
             await _close(tx, timer.subject_id)
-
-
-def write_player(row: PlayerRow, player: RosterPlayer) -> None:
-    for field, value in stored.fields_of(player).items():
-        setattr(row, field, value)
 
 
 async def _close(tx: Tx, review_id: int) -> None:
