@@ -20,7 +20,7 @@ _GUIDE = {
         "1. `/lobby open`, and let people join or **Add players**.\n"
         "2. **Balance**, or **Draft** with captains.\n"
         "3. Press who won, then **Balance next**.\n"
-        "4. **Close** posts the night's summary.\n"
+        "4. **Close** posts the night's summary.\n\n"
         "Someone left? `/match sub`. Wrong result? **Undo**.\n"
         "`/roster import` reads your roster file, and `/sync` shares it.\n"
         "`/lobby options` has ready checks and auto-start.",

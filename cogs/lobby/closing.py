@@ -69,7 +69,7 @@ def _summary(summary: Summary) -> Screen:
 
 
 def _record(record: Record) -> str:
-    parts = [f"{record.wins} W", *[f"{record.draws} D"] * bool(record.draws), f"{record.losses} L"]
+    parts = [f"{record.wins}W", *[f"{record.draws}D"] * bool(record.draws), f"{record.losses}L"]
     return f"**{name(record.name, 16)}** · {' '.join(parts)}" + f" · sat out {record.sit_outs}" * bool(
         record.sit_outs
     )

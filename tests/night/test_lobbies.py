@@ -68,8 +68,8 @@ async def test_closing_posts_records_and_sit_outs(server):
     await server.press("Close the lobby")
 
     summary = text(server.panel("Tonight: 1 match, 11 players"))
-    assert f"**{winner}** · 1 W 0 L" in summary
-    assert f"**{benched}** · 0 W 0 L · sat out 1" in summary
+    assert f"**{winner}** · 1W 0L" in summary
+    assert f"**{benched}** · 0W 0L · sat out 1" in summary
     assert "cancelled" in server.panel("Match 2").embeds[0].title
     assert "No lobby is open" in text(await server.run("balance"))
 
