@@ -1,0 +1,73 @@
+"""What each release stored must open whole in this one. Never regenerate these fixtures."""
+
+import csv
+import io
+import json
+import shutil
+import sqlite3
+from contextlib import aclosing, closing
+from pathlib import Path
+
+import pytest
+
+from bot.data.transfer import import_guild
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from tests.support.server import Server, private
+
+RELEASES = Path(__file__).parents[1] / "fixtures" / "releases"
+VERSIONS = sorted(path.stem for path in RELEASES.glob("*.db"))
+
+
+@pytest.fixture(params=VERSIONS)
+def version(request):
+    return request.param
+
+
+@pytest.fixture(params=["database", "export"])
+async def database_url(request, version, tmp_path):
+    path = tmp_path / "pugbot.db"
+    if request.param == "database":
+        shutil.copy(RELEASES / f"{version}.db", path)
+    else:
+        async with aclosing(Database(f"sqlite:///{path}")) as database:
+            await migrate(database.url)
+            await import_guild(database, (RELEASES / f"{version}.json.gz").read_bytes(), replace=False)
+    return f"sqlite:///{path}"
+
+
+async def table(result):
+    data = await private(result).message.attachments[0].read()
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+async def downloads(server, games):
+    """Everything that a host can download, as rows by column."""
+    found = {game: await table(await server.run("roster export", game=game)) for game in games}
+    await server.run("history")
+    return found | {"history": await table(await server.press("Export CSV"))}
+
+
+async def test_a_release_opens_whole_and_plays_on(env, version, tmp_path):
+    expected = json.loads((RELEASES / f"{version}.expected.json").read_text(encoding="utf-8"))
+    server = Server(env, guild_id=expected["guild_id"])
+    with closing(sqlite3.connect(tmp_path / "pugbot.db")) as connection, connection:
+        # The simulator chooses its own channel ids.
+        connection.execute(
+            "UPDATE lobbies SET channel_id = ? WHERE id = ?", (server.channel.id, expected["lobby_id"])
+        )
+
+    found = await downloads(server, expected["downloads"].keys() - {"history"})
+    for name, rows in expected["downloads"].items():
+        assert len(found[name]) == len(rows), name
+        assert all(row.items() <= now.items() for row, now in zip(rows, found[name], strict=True)), name
+
+    await server.run("teams")
+    assert server.teams() == expected["teams"]
+    await server.press("Team 1 won")
+    await server.press("Balance next")
+    assert len(server.teams()[0]) == 5
+    async with server.scope.read() as tx:
+        game = await tx.game("stadium_5v5")
+    assert expected["own_map"] in game.maps["Push"]
+    assert game.factors["spread"].weight == expected["spread_weight"]
