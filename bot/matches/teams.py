@@ -111,6 +111,9 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
         problem = pinned(
             snapshot.problem(), [seat for seat in seats if seat.seated and (seat.locked or seat.moved_from)]
         )
+        # Someone who was unstacked and is now out must not land on the side that they were moved from.
+        barred = {seat.player_id for seat in seats if seat.moved_from and not seat.seated}
+        problem = replace(problem, players=tuple(p for p in problem.players if p.id not in barred))
         lineup = await snapshot.search(problem, match.seed + len(shown), avoid=shown)
         async with guild.write() as tx:
             match = await require_match(tx, match_id, Status.READY, revision=revision)
