@@ -106,6 +106,12 @@ class Scale(Section):
                 return tier, division
         return None
 
+    def example(self) -> str:
+        steps = self.steps()
+        return (
+            f"Such as {steps[len(steps) // 2][0]}" if steps else f"From {self.minimum:g} to {self.maximum:g}"
+        )
+
     def hint(self) -> str:
         number = f"a number from {self.minimum:g} to {self.maximum:g}"
         return listing([*(tier.name for tier in self.tiers), number], most=12, last="or")

@@ -32,11 +32,6 @@ async def show(ctx: Context, change: Change) -> None:
         ctx.redraw(change.match)
 
 
-def clicked_in_private(ctx: Context) -> bool:
-    message = ctx.interaction.message
-    return bool(message and message.flags.ephemeral)
-
-
 def chosen_id(ctx: Context) -> int:
     if not ctx.ids:
         raise UserError("Choose a player.")

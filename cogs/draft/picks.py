@@ -17,7 +17,6 @@ from cogs.draft.common import (
     PER_SELECT,
     by_name,
     chosen_id,
-    clicked_in_private,
     clicker,
     rank,
     rows_of,
@@ -66,10 +65,10 @@ async def pick(ctx: Context, match_id: int, revision: int, team: int, player_id:
     result = await picking.pick(ctx.guild, match_id, revision, who, team, player_id, role or None)
     if isinstance(result, Question):
         screen = await _ask(ctx, result, team, player_id)
-        await (ctx.update if clicked_in_private(ctx) else ctx.reply)(screen)
+        await (ctx.update if ctx.in_private else ctx.reply)(screen)
         return
     await show(ctx, result)
-    if clicked_in_private(ctx):
+    if ctx.in_private:
         await ctx.update(result.text)
     if who.is_host:
         await ctx.log(result.text)
@@ -115,7 +114,7 @@ async def more(ctx: Context, match_id: int, page: int) -> None:
     pages = max(-(-len(state.draft.pool) // PAGE), 1)
     page = min(max(page, 0), pages - 1)
     rows = [*pick_controls(state, page), pager(lambda to: more(match_id, to), page, pages)]
-    await (ctx.update if clicked_in_private(ctx) else ctx.reply)(Screen("The pool, by name.", rows=rows))
+    await (ctx.update if ctx.in_private else ctx.reply)(Screen("The pool, by name.", rows=rows))
 
 
 @action("draft.volunteer", Access.EVERYONE)

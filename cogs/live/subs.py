@@ -157,19 +157,14 @@ async def _offer_bench(ctx: Context, match_id: int, outgoing_id: int, credit: st
     if rest := offer.candidates[SHORTLIST:]:
         options = [choice(c.person.name, c.person.id, merits(offer, c, show_gap)) for c in rest]
         rows.append([choose_incoming(match_id, outgoing_id, credit).select("Someone else", options)])
-    await _show(ctx, Screen(embed=offers_embed("Who goes in?", [offer], show_gap), rows=rows))
-
-
-async def _show(ctx: Context, screen: Screen) -> None:
-    clicked = ctx.interaction.message
-    await (ctx.update if clicked and clicked.flags.ephemeral else ctx.reply)(screen)
+    await ctx.show(Screen(embed=offers_embed("Who goes in?", [offer], show_gap), rows=rows))
 
 
 async def _attempt(ctx: Context, match_id: int, change: Awaitable[Change]) -> None:
     try:
         await _finish(ctx, await change)
     except CreditNeeded as needed:
-        await _show(ctx, _credit_question(match_id, needed))
+        await ctx.show(_credit_question(match_id, needed))
 
 
 def _credit_question(match_id: int, needed: CreditNeeded) -> Screen:

@@ -39,13 +39,7 @@ def _signup_fields(game: Game, on_roster: bool) -> list[Field]:
         label, most = ("Your position", 1) if game.everyone_plays else ("Roles you play", len(game.roles))
         fields.append(Field("roles", label, choices=game.role_names, max_choices=most))
     for rank in ranks_to_ask(game):
-        scale = game.scales[rank.scale]
-        steps = scale.steps()
-        example = (
-            f"Such as {steps[len(steps) // 2][0]}"
-            if steps
-            else f"From {scale.minimum:g} to {scale.maximum:g}"
-        )
+        example = game.scales[rank.scale].example()
         fields.append(
             Field(_RANK + rank.key, rank.label, f"{example}. Leave it empty if you have none.", max_length=40)
         )

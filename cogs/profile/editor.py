@@ -25,7 +25,7 @@ _SELECTS_PER_PAGE = 4
 
 async def show(ctx: Context, card: Card, lead: str = "") -> None:
     """Show a profile, in place of the private message that was clicked."""
-    await _display(ctx, await profile_screen(ctx, card, lead))
+    await ctx.show(await profile_screen(ctx, card, lead))
 
 
 async def profile_screen(ctx: Context, card: Card, lead: str = "") -> Screen:
@@ -50,11 +50,6 @@ async def profile_screen(ctx: Context, card: Card, lead: str = "") -> Screen:
     games = list(games_of(await ctx.config()).values())[:_SELECT_SIZE]
     switch = switch_game(card.player.id).select("Another game", [choice(g.name, g.id) for g in games])
     return Screen(_notices(card, lead), card_embed(card), [main, ranks, extra, [switch]])
-
-
-async def _display(ctx: Context, screen: Screen) -> None:
-    clicked = ctx.interaction.message
-    await (ctx.update(screen) if clicked and clicked.flags.ephemeral else ctx.reply(screen))
 
 
 def _notices(card: Card, lead: str) -> str | None:
@@ -119,7 +114,7 @@ async def save_notes(ctx: Context, player_id: int, game_id: str) -> None:
 
 @action("profile.heroes", Access.EVERYONE)
 async def heroes(ctx: Context, player_id: int, game_id: str, tricks: bool, page: int) -> None:
-    await _display(ctx, _hero_screen(await read_to_edit(ctx, player_id, game_id), tricks, page))
+    await ctx.show(_hero_screen(await read_to_edit(ctx, player_id, game_id), tricks, page))
 
 
 def _hero_lists(card: Card) -> list[tuple[str, list[str]]]:
@@ -164,7 +159,7 @@ async def pick_heroes(ctx: Context, player_id: int, game_id: str, tricks: bool, 
         dropped = [hero for hero in card.profile.heroes if hero in offered and hero not in ctx.values]
         edit = Edit(add_heroes=ctx.values, drop_heroes=dropped)
     card = await save(ctx, player_id, game_id, edit)
-    await _display(ctx, _hero_screen(card, tricks, index // _SELECTS_PER_PAGE))
+    await ctx.show(_hero_screen(card, tricks, index // _SELECTS_PER_PAGE))
 
 
 @action("profile.pool", Access.EVERYONE, opens_form=True)

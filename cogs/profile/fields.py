@@ -1,7 +1,6 @@
 """The editor's forms, which follow the game's own roles, ranks and scales."""
 
 from balancer.game import Game, RankField
-from balancer.ranks import Scale
 from bot.roster.edits import most_roles
 from bot.roster.files.cells import MAX_NOTES
 from bot.roster.profiles import Card
@@ -56,7 +55,7 @@ def rank_fields(card: Card, ranks: list[RankField]) -> list[Field]:
     for rank in ranks:
         scale, value = card.game.scales[rank.scale], profile.ranks.get(rank.key)
         empty = "Leave it empty for none" if card.ranks_shown else 'Empty keeps it, and "none" clears it'
-        hint = f"{_example(scale)}. {empty}."
+        hint = f"{scale.example()}. {empty}."
         if value is not None and rank.key in profile.fixed_ranks and not card.as_host:
             hint = f"A host has fixed this at {scale.format(value)}. They see what you put here."
             value = None
@@ -76,11 +75,6 @@ def rank_fields(card: Card, ranks: list[RankField]) -> list[Field]:
             )
         )
     return fields
-
-
-def _example(scale: Scale) -> str:
-    steps = scale.steps()
-    return f"Such as {steps[len(steps) // 2][0]}" if steps else f"From {scale.minimum:g} to {scale.maximum:g}"
 
 
 def pool_fields(card: Card) -> list[Field]:

@@ -10,8 +10,7 @@ from cogs.ui.screen import Item
 @action("dismiss", Access.EVERYONE)
 async def dismiss(ctx: Context) -> None:
     """Back out of a private confirmation."""
-    clicked = ctx.interaction.message
-    await (ctx.update if clicked and clicked.flags.ephemeral else ctx.reply)("Nothing was changed.")
+    await ctx.show("Nothing was changed.")
 
 
 def pager(to_page: Callable[[int], Control], page: int, pages: int) -> list[Item]:

@@ -107,6 +107,16 @@ class Context:
         await self.interaction.edit_original_response(**_screen(message).for_edit())
         self._thinking = False
 
+    @property
+    def in_private(self) -> bool:
+        """Whether what was clicked is a private message."""
+        clicked = self.interaction.message
+        return clicked is not None and clicked.flags.ephemeral
+
+    async def show(self, message: str | Screen) -> None:
+        """Replace the private message that was clicked, or else reply. A public panel is left alone."""
+        await (self.update if self.in_private else self.reply)(message)
+
     async def confirm(self, question: str, *buttons: Item) -> None:
         await self.reply(Screen(plain(question), rows=[buttons]))
 
@@ -124,8 +134,7 @@ class Context:
 
     async def done(self, text: str) -> None:
         """Tell a host what they did, and note it in the guild's log channel."""
-        clicked = self.interaction.message
-        await (self.update(text) if clicked and clicked.flags.ephemeral else self.reply(text))
+        await self.show(text)
         await self.log(text)
 
     async def log(self, text: str) -> None:
