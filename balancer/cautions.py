@@ -26,6 +26,8 @@ def cautions(
     off_role = [s for team in teams for s in team if s.role not in players[s.player_id].roles]
     if off_role:
         yield Caution(f"Off-role: {listing(f'{players[s.player_id].name} ({s.role})' for s in off_role)}.")
+    if game.everyone_plays:
+        yield from map(Caution, _unfilled_positions(game.everyone_plays.minimums, teams))
     if "one_tricks" in measured:
         yield from map(Caution, _shared_one_tricks(game, players, teams))
     if "flyer_hitscan" in measured:
@@ -101,6 +103,13 @@ def _outlier(game: Game, players: Mapping[int, Player], strong: Team, weak: Team
         if seat in team and (distance := abs(seat.sr - nearest.sr)) >= half:
             return f"{players[seat.player_id].name} is {_amount(game, distance)} {word} everyone else"
     return None
+
+
+def _unfilled_positions(minimums: Mapping[str, int], teams: Teams) -> Iterator[str]:
+    for role in (role for role, least in minimums.items() if least):
+        lacking = [n for n, team in enumerate(teams, 1) if all(seat.role != role for seat in team)]
+        if lacking:
+            yield f"{'Both teams have' if lacking[1:] else f'Team {lacking[0]} has'} no {_plural(role)}."
 
 
 def _shared_one_tricks(game: Game, players: Mapping[int, Player], teams: Teams) -> Iterator[str]:

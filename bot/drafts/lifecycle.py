@@ -7,6 +7,7 @@ from balancer.draft.remainder import remainder
 from balancer.draft.rules import Order
 from balancer.shortage import outlook
 from balancer.text import counted, listing
+from bot import timers
 from bot.db.tables.drafts import DraftRow, PickRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.drafts.state import How
@@ -109,6 +110,16 @@ async def cancel(guild: Guild, match_id: int) -> Change:
         await move_to(tx, match, Status.CANCELLED)
         text = f"Cancelled the draft of match {match.number}. Everyone keeps their place."
         return Change(MatchRef.of(match), text, finished=False)
+
+
+async def drop_leavers(guild: Guild, timer: timers.Timer) -> Change | None:
+    """Store the draft without those who have gone, which gives a new captain a clock of their own."""
+    async with guild.write() as tx:
+        match = await tx.get(MatchRow, timer.subject_id)
+        if not await timers.consume(tx, timer) or match is None or match.status != Status.DRAFTING:
+            return None
+        stored = await load_draft(tx, match)
+        return await stored.save(stored.state, "Someone left the draft.", finish=False)
 
 
 async def can_reopen(guild: Guild, match_id: int) -> bool:

@@ -1,6 +1,6 @@
 """Reading a draft from its match's seats, and writing it back.
 
-Nothing tells a draft that someone has left or joined: each read compares its seats with the lobby.
+Each read compares the seats with the lobby, so a draft needn't be told who has left or joined.
 """
 
 from dataclasses import dataclass, replace
@@ -33,6 +33,8 @@ class Change:
     text: str
     # Whether the draft has become an ordinary match.
     finished: bool
+    # The accounts of those who have just become captains.
+    new_captains: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class StoredDraft:
     async def save(self, state: DraftState, text: str, *, finish: bool = True) -> Change:
         """With `finish`, full teams end the draft. Otherwise they wait for a host."""
         finished = finish and not state.draft.seats_left
+        led = {seat.player_id for seat in self.seats.values() if self._is_captain(seat)}
+        new = [state.snapshot.night.attendees[i].player for i in state.captains.values() if i not in led]
         await self._write_seats(state)
         await self._write_picks(state)
         self.match.revision += 1
@@ -58,9 +62,12 @@ class StoredDraft:
         if not seconds or not state.draft.seats_left:
             await timers.cancel(self.tx, PICK_TIMER, self.match.id)
             self.row.due_at = None
-        elif self.row.due_at is None or _position(state) != _position(self.state):
+        elif self.row.due_at is None or new or _position(state) != _position(self.state):
             self.row.due_at = await timers.schedule(self.tx, PICK_TIMER, self.match.id, seconds)
-        return Change(state.match, text, finished)
+        return Change(state.match, text, finished, tuple(p.discord_id for p in new if p.discord_id))
+
+    def _is_captain(self, seat: SeatRow) -> bool:
+        return seat.id in self.picks and self.picks[seat.id].captain
 
     async def _write_seats(self, state: DraftState) -> None:
         picks = {pick.player_id: pick for pick in state.draft.picks}

@@ -14,24 +14,29 @@ from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Tx
 from bot.lobbies.options import LobbyOptions
-from bot.matches.state import Status
+from bot.matches.state import OPEN, Status
 
 CATCH_UP_TIMER = "live.catch_up"
+DRAFT_LEAVER_TIMER = "draft.leaver"
 
 _OFFERING = exists().where(LiveMatchRow.match_id == MatchRow.id, LiveMatchRow.offer_message_id.is_not(None))
 _HERE = exists().where(
     EntryRow.lobby_id == bindparam("lobby"), EntryRow.player_id == SeatRow.player_id, ~EntryRow.afk
 )
 _SOMEONE_GONE = exists().where(SeatRow.match_id == MatchRow.id, SeatRow.seated, ~_HERE)
-_READY = select(MatchRow.id).where(MatchRow.lobby_id == bindparam("lobby"), MatchRow.status == Status.READY)
-_UNSETTLED = _READY.where(or_(_OFFERING, _SOMEONE_GONE))
+_OPEN = select(MatchRow.id, MatchRow.status, _SOMEONE_GONE, _OFFERING).where(
+    MatchRow.lobby_id == bindparam("lobby"), or_(*(MatchRow.status == status for status in OPEN))
+)
 
 
 async def lobby_changed(tx: Tx, lobby: LobbyRow) -> None:
     """Call when someone joins, leaves, goes AFK or comes back, and when the lobby's options change."""
     always = _is_live(await tx.game(lobby.game_id), LobbyOptions.model_validate(lobby.options))
-    if match_id := await tx.session.scalar(_READY if always else _UNSETTLED, {"lobby": lobby.id}):
-        await match_changed(tx, match_id)
+    for match_id, status, gone, offering in await tx.session.execute(_OPEN, {"lobby": lobby.id}):
+        if status == Status.READY and (always or gone or offering):
+            await match_changed(tx, match_id)
+        elif gone:
+            await timers.schedule(tx, DRAFT_LEAVER_TIMER, match_id, 0)
 
 
 async def match_began(tx: Tx, match: MatchRow, game: Game, options: LobbyOptions) -> None:

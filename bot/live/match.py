@@ -111,7 +111,7 @@ class LiveMatch:
 
     @property
     def play_began(self) -> bool:
-        return self.state is not None and self.tx.now >= self.state.teams_at + WARM_UP
+        return _warmed_up(self.tx, self.state)
 
     @property
     def absent(self) -> list[SeatRow]:
@@ -182,6 +182,16 @@ async def state_of(tx: Tx, match_id: int) -> LiveMatchRow | None:
     return await tx.first(tx.select(LiveMatchRow, LiveMatchRow.match_id == match_id))
 
 
+def _warmed_up(tx: Tx, state: LiveMatchRow | None) -> bool:
+    return state is not None and tx.now >= state.teams_at + WARM_UP
+
+
+async def in_play(guild: Guild, match_id: int) -> bool:
+    async with guild.read() as tx:
+        match = await require_match(tx, match_id)
+        return match.status == Status.READY and _warmed_up(tx, await state_of(tx, match.id))
+
+
 @asynccontextmanager
 async def reading(guild: Guild, match_id: int) -> AsyncIterator[LiveMatch]:
     async with guild.read() as tx:
@@ -189,13 +199,13 @@ async def reading(guild: Guild, match_id: int) -> AsyncIterator[LiveMatch]:
 
 
 @asynccontextmanager
-async def changing(guild: Guild, match_id: int) -> AsyncIterator[LiveMatch]:
+async def changing(guild: Guild, match_id: int, *, drop_in: bool = False) -> AsyncIterator[LiveMatch]:
     async with guild.write() as tx:
         live = await LiveMatch.load(tx, match_id)
         yield live
-        await save(live)
+        await save(live, drop_in=drop_in)
 
 
-async def save(live: LiveMatch) -> None:
-    await teams_changed(live.tx, live.row, list(live.seats.values()))
+async def save(live: LiveMatch, *, drop_in: bool = False) -> None:
+    await teams_changed(live.tx, live.row, list(live.seats.values()), drop_in=drop_in)
     await match_changed(live.tx, live.row.id)

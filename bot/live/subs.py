@@ -98,7 +98,7 @@ async def fill(guild: Guild, match_id: int, opening: Opening, incoming_id: int) 
 
 async def take_seat(guild: Guild, match_id: int, opening: Opening, actor: Actor) -> Change:
     """A player's own answer to an offer, in a lobby that runs itself."""
-    async with changing(guild, match_id) as live:
+    async with changing(guild, match_id, drop_in=True) as live:
         if not live.night.options.auto_start:
             raise UserError("A host fills the seats in this lobby. Ask one to put you in.")
         _require_open(live, opening)

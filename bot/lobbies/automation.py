@@ -10,12 +10,15 @@ from bot import timers
 from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.lobbies.night import Night, load_night
-from bot.lobbies.nudge import BREAK_SECONDS, tend_in
+from bot.lobbies.night import Night, OpenMatch, load_night
+from bot.lobbies.nudge import ABANDONED_HOURS, BREAK_SECONDS, tend_in
 from bot.lobbies.options import Basis, LobbyOptions
 from bot.lobbies.queue import entry_for, mark_afk
 from bot.lobbies.store import end_ready_check, entries_of, require_lobby
 from bot.matches.seating import require_no_match
+from bot.matches.state import Status
+from bot.matches.store import move_to, require_match
+from bot.matches.teams import MatchRef
 from bot.roster.player import RosterPlayer
 
 
@@ -33,6 +36,8 @@ class Progress:
     all_ready: bool = False
     # Teams are due now, on this basis.
     teams_on: Basis | None = None
+    # A match that was cancelled because nobody reported it.
+    abandoned: MatchRef | None = None
 
 
 async def start_check(guild: Guild, lobby_id: int) -> Progress:
@@ -79,14 +84,31 @@ async def tend(guild: Guild, timer: timers.Timer) -> Progress | None:
         if lobby.ready_until:
             return await _advance(tx, lobby)
         night = await load_night(tx, lobby)
-        if not night.options.auto_start or night.match:
+        if not night.options.auto_start:
             return None
+        if night.match:
+            return await _give_up_on(tx, lobby, night.match)
         if not night.outlook.obstacle:
             return await _begin(tx, lobby, night.options.basis)
         if len(night.next_problem.players) >= night.game.players_needed:
             # A change of roles on someone's profile can end the shortage without touching the queue.
             await tend_in(tx, lobby, BREAK_SECONDS)
         return None
+
+
+async def _give_up_on(tx: Tx, lobby: LobbyRow, open_match: OpenMatch) -> Progress | None:
+    """With no host to cancel it, a match whose players went to bed would block the lobby for ever."""
+    match = await require_match(tx, open_match.id)
+    players = [entry for entry in await entries_of(tx, lobby) if entry.player_id in open_match.playing]
+    last_seen = max([match.created_at, *(entry.active_at for entry in players if not entry.afk)])
+    seconds_left = 3600 * ABANDONED_HOURS - (tx.now - last_seen).total_seconds()
+    if seconds_left > 0:
+        await tend_in(tx, lobby, seconds_left)
+        return None
+    await move_to(tx, match, Status.CANCELLED)
+    for entry in players:
+        await mark_afk(tx, entry, afk=True)
+    return Progress(lobby_id=lobby.id, channel_id=lobby.channel_id, abandoned=MatchRef.of(match))
 
 
 async def _begin(tx: Tx, lobby: LobbyRow, teams_on: Basis | None) -> Progress:

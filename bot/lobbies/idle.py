@@ -31,6 +31,9 @@ async def expire(guild: Guild, timer: timers.Timer) -> Expired | None:
             return None
         gone, deadlines = [], []
         for entry in await entries_of(tx, lobby):
+            # A guest can't press a button, so where there is a host, the host answers for them.
+            if entry.player.discord_id is None and not night.options.auto_start:
+                continue
             # Playing isn't idling, and neither is an AFK that has a set end.
             playing = night.match is not None and entry.player_id in night.match.playing
             deadline = (tx.now if playing else entry.afk_until or entry.active_at) + patience

@@ -37,6 +37,7 @@ class Closed:
     cancelled: MatchRef | None
     # The channel of the lobby that took the players.
     players_went_to: int | None
+    moved_accounts: tuple[int, ...]
 
 
 async def open_lobby(guild: Guild, channel_id: int, game_name: str | None) -> tuple[int, Game]:
@@ -65,6 +66,7 @@ async def change_game(guild: Guild, lobby_id: int, game_id: str) -> Game:
         if match := await open_match(tx, lobby.id):
             raise UserError(f"Match {match.number} is still open. Report or cancel it, then change the game.")
         lobby.game_id, lobby.streaks_after = new.id, await last_number(tx)
+        await tx.configure(usual_game=new.id)
         _adapt(await entries_of(tx, lobby), old, new)
         await nudge(tx, lobby)
         return new
@@ -134,8 +136,10 @@ async def close_lobby(guild: Guild, lobby_id: int, *, cancel_number: int, bring_
             raise UserError(f"Match {match.number} has just begun. Press Close again if you still mean to.")
         if match:
             await move_to(tx, match, Status.CANCELLED)
+        entries = await entries_of(tx, lobby)
         if bring_back and other:
-            await move_entries(tx, await entries_of(tx, lobby), lobby, other)
+            await move_entries(tx, entries, lobby, other)
+        moved = tuple(e.player.discord_id for e in entries if e.lobby_id != lobby.id and e.player.discord_id)
         lobby.closed_at, lobby.ready_until = tx.now, None
         await tx.delete(EntryRow, EntryRow.lobby_id == lobby.id)
         await tx.delete(WishRow, WishRow.lobby_id == lobby.id)
@@ -144,7 +148,7 @@ async def close_lobby(guild: Guild, lobby_id: int, *, cancel_number: int, bring_
         # The last lobby to close tells the story of the whole night.
         played = [m for m in await tonight(tx, lobby.night_id) if not other or m.lobby_id == lobby.id]
         went_to = other.channel_id if bring_back and other else None
-        return Closed(await summarise(tx, played), MatchRef.of(match) if match else None, went_to)
+        return Closed(await summarise(tx, played), MatchRef.of(match) if match else None, went_to, moved)
 
 
 async def abandon_lobby(guild: Guild, channel_id: int) -> None:

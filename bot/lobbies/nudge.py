@@ -10,6 +10,8 @@ TEND_TIMER = "lobby.tend"
 IDLE_TIMER = "lobby.idle"
 # Time to take back a wrong result before a lobby that runs itself moves on.
 BREAK_SECONDS = 30
+# How long such a lobby waits for a result.
+ABANDONED_HOURS = 3
 
 
 async def nudge(tx: Tx, lobby: LobbyRow) -> None:

@@ -8,6 +8,7 @@ from bot.db.tables.ratings import CorrectionRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies.night import load_night
+from bot.lobbies.store import lobby_in
 from bot.matches.score import Score, check_result, describe, score_of
 from bot.matches.state import Status, refusal
 from bot.matches.store import move_to, require_match, seats_of
@@ -22,6 +23,17 @@ class Change:
     match: MatchRef
     was: str
     became: str
+
+
+class NightMovedOn(UserError):
+    """The match can't be opened again, so it can only be corrected or voided."""
+
+    def __init__(self, match: MatchRow) -> None:
+        super().__init__(
+            f"The night has moved on, so match {match.number} can't be opened again. "
+            f"It stands as: {_in_words(match)}."
+        )
+        self.number, self.winner = match.number, match.winner
 
 
 async def set_score(guild: Guild, match_id: int, revision: int, score: Score | None, actor: Actor) -> Change:
@@ -66,22 +78,25 @@ async def void(guild: Guild, number: int, actor: Actor) -> Change:
 
 
 async def undo(guild: Guild, match_id: int, revision: int | None, actor: Actor) -> Change:
-    """Open the match again or, where the night has moved on, void it."""
+    """Open the match again."""
     async with guild.write() as tx:
         match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
-        was, reopened = _in_words(match), await _can_reopen(tx, match)
-        await move_to(tx, match, Status.READY if reopened else Status.VOIDED)
-        change = await _changed(tx, match, was, REOPENED if reopened else VOID, actor)
-        if reopened:
-            match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
+        if not await _can_reopen(tx, match):
+            raise NightMovedOn(match)
+        was = _in_words(match)
+        await move_to(tx, match, Status.READY)
+        change = await _changed(tx, match, was, REOPENED, actor)
+        match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
     await ratings.refresh(guild)
     return change
 
 
 async def last_result(guild: Guild, channel_id: int) -> int:
-    """The id of the latest finished match in this channel or, with none here, in the guild."""
+    """The id of the latest finished match in this channel or, away from any lobby, in the guild."""
     async with guild.read() as tx:
         finished = tx.select(MatchRow, MatchRow.status == Status.FINISHED).join(LobbyRow)
+        if await lobby_in(tx, channel_id):
+            finished = finished.where(LobbyRow.channel_id == channel_id)
         here_first = (
             (LobbyRow.channel_id == channel_id).desc(),
             MatchRow.finished_at.desc(),

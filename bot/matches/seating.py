@@ -11,6 +11,7 @@ from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
+from bot.lobbies.nudge import ABANDONED_HOURS, tend_in
 from bot.lobbies.options import Basis
 from bot.lobbies.store import end_ready_check, require_lobby
 from bot.matches.maps import choose_map
@@ -30,8 +31,10 @@ def require_no_match(night: Night) -> None:
 
 async def create_match(tx: Tx, night: Night, status: Status, basis: Basis, seed: int) -> MatchRow:
     require_no_match(night)
-    if night.ready_until:
-        await end_ready_check(tx, await require_lobby(tx, night.lobby_id))
+    if night.ready_until or night.options.auto_start:
+        lobby = await require_lobby(tx, night.lobby_id)
+        await end_ready_check(tx, lobby)
+        await tend_in(tx, lobby, 3600 * ABANDONED_HOURS)
     match = MatchRow(
         lobby_id=night.lobby_id,
         number=await last_number(tx) + 1,

@@ -97,8 +97,8 @@ async def balance(guild: Guild, lobby_id: int, basis: Basis | None = None) -> Ma
     raise UserError(_UNSETTLED)
 
 
-async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
-    """Move to the best line-up not yet shown, around the locks."""
+async def reshuffle(guild: Guild, match_id: int, revision: int) -> tuple[MatchRef, list[int]]:
+    """Move to the best line-up not yet shown, around the locks. Also returns the accounts newly seated."""
     for attempt in range(1, _ATTEMPTS + 1):
         async with guild.read() as tx:
             match = await require_match(tx, match_id, Status.READY, revision=revision)
@@ -119,12 +119,16 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
             match = await require_match(tx, match_id, Status.READY, revision=revision)
             night = await load_night(tx, await require_lobby(tx, match.lobby_id))
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
-                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
+                after = await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
                 await match_changed(tx, match.id)
                 match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
                 match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)
-                return MatchRef.of(match)
+                return MatchRef.of(match), sorted(_accounts(after) - _accounts(seats))
     raise UserError(_UNSETTLED)
+
+
+def _accounts(seats: Sequence[SeatRow]) -> set[int]:
+    return {seat.player.discord_id for seat in seats if seat.seated and seat.player.discord_id}
 
 
 def teams_in(seats: Sequence[SeatRow]) -> Teams:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from sqlalchemy import Select, or_
 
@@ -47,7 +48,11 @@ def pick_player(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:
         return only_one([row for row in rows if row.discord_id == int(mention[1])], "That member", where)
     key = name_key(text)
     exact = [row for row in rows if row.name.casefold() == key]
-    return only_one(exact or [row for row in rows if short_name(row.name).casefold() == key], text, where)
+    if found := exact or [row for row in rows if short_name(row.name).casefold() == key]:
+        return only_one(found, text, where)
+    names = {short_name(row.name).casefold(): row.name for row in rows}
+    near = get_close_matches(short_name(key), names, n=1, cutoff=0.8)
+    raise UserError(f"{text} isn't {where}." + "".join(f" Did you mean {names[name]}?" for name in near))
 
 
 def only_one(rows: Sequence[PlayerRow], text: str, where: str) -> PlayerRow:

@@ -12,7 +12,7 @@ from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Tx
 from bot.lobbies.nudge import nudge
-from bot.matches.state import OPEN, Status
+from bot.matches.state import Status
 from bot.roster.lookup import by_name, mentioned
 from bot.roster.player import MAX_NAME, clean_name, name_key
 
@@ -98,17 +98,17 @@ async def leave_queues(tx: Tx, player_ids: Select[int] | list[int]) -> None:
 
 
 async def playing_in(tx: Tx, row: PlayerRow) -> int | None:
-    """The number of an open match that has the player in a team, or in a draft's pool."""
-    return await tx.first(
-        select(MatchRow.number)
-        .join(SeatRow, SeatRow.match_id == MatchRow.id)
-        .where(SeatRow.player_id == row.id, MatchRow.status.in_(OPEN))
-        .where(or_(SeatRow.seated, MatchRow.status == Status.DRAFTING))
-    )
+    """The number of a match that keeps the player's seat even if they leave the queue. A draft doesn't."""
+    return await tx.first(_matches_of(row).where(MatchRow.status == Status.READY, SeatRow.seated))
+
+
+def _matches_of(row: PlayerRow) -> Select[int]:
+    return select(MatchRow.number).join(SeatRow).where(SeatRow.player_id == row.id)
 
 
 async def require_not_playing(tx: Tx, row: PlayerRow) -> None:
-    if number := await playing_in(tx, row):
+    drafts = _matches_of(row).where(MatchRow.status == Status.DRAFTING)
+    if number := await playing_in(tx, row) or await tx.first(drafts):
         raise UserError(
             f"{row.name} is in match {number}, which is still open. Try again once it has a result, "
             "or once a host has used /match sub or /match cancel."

@@ -1,7 +1,7 @@
 """What the draft's handlers share."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import discord
 
@@ -10,10 +10,15 @@ from balancer.game import Game
 from bot.drafts.state import Clicker, DraftState
 from bot.drafts.store import Change
 from bot.errors import UserError
+from bot.guilds.scope import Guild
+from bot.lobbies.store import open_lobby_ids
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, Control
 from cogs.ui.screen import Item
 from cogs.ui.text import clip
+
+if TYPE_CHECKING:
+    from cogs.client import PugBot
 
 PER_SELECT = 25
 Value = TypeVar("Value")
@@ -24,12 +29,19 @@ async def clicker(ctx: Context) -> Clicker:
 
 
 async def show(ctx: Context, change: Change) -> None:
-    """A finished draft's teams are posted anew, as an edit would notify nobody."""
+    await publish(ctx.bot, ctx.guild, change)
+
+
+async def publish(bot: "PugBot", guild: Guild, change: Change) -> None:
+    """Finished teams and new captains are posted anew, as an edit would notify nobody."""
     if change.finished:
-        await ctx.post(change.match)
-        await ctx.redraw_all()
+        await bot.panels.post(guild, change.match)
+        for lobby_id in await open_lobby_ids(guild):
+            bot.panels.redraw(guild, lobby_id)
+    elif change.new_captains:
+        await bot.panels.post(guild, change.match, ping=change.new_captains)
     else:
-        ctx.redraw(change.match)
+        bot.panels.redraw(guild, change.match)
 
 
 def chosen_id(ctx: Context) -> int:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from discord import ButtonStyle
 
-from bot.drafts import picking
+from bot.drafts import lifecycle, picking
 from bot.drafts.picking import Question
 from bot.drafts.state import DraftState
 from bot.drafts.store import PICK_TIMER, read_draft
 from bot.guilds.scope import Guild
-from bot.lobbies.store import open_lobby_ids
+from bot.live.changes import DRAFT_LEAVER_TIMER
 from bot.timers import Timer
 from cogs.draft import manage
 from cogs.draft.common import (
@@ -18,6 +18,7 @@ from cogs.draft.common import (
     by_name,
     chosen_id,
     clicker,
+    publish,
     rank,
     rows_of,
     selects,
@@ -127,9 +128,10 @@ async def volunteer(ctx: Context, match_id: int) -> None:
 @on_timer(PICK_TIMER)
 async def time_ran_out(bot: "PugBot", guild: Guild, timer: Timer) -> None:
     if change := await picking.time_out(guild, timer):
-        if change.finished:
-            await bot.panels.post(guild, change.match)
-            for lobby_id in await open_lobby_ids(guild):
-                bot.panels.redraw(guild, lobby_id)
-        else:
-            bot.panels.redraw(guild, change.match)
+        await publish(bot, guild, change)
+
+
+@on_timer(DRAFT_LEAVER_TIMER)
+async def someone_left(bot: "PugBot", guild: Guild, timer: Timer) -> None:
+    if change := await lifecycle.drop_leavers(guild, timer):
+        await publish(bot, guild, change)

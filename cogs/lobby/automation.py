@@ -7,7 +7,7 @@ from balancer.text import counted, listing
 from bot.guilds.scope import Guild
 from bot.lobbies import automation, idle
 from bot.lobbies.automation import Progress
-from bot.lobbies.nudge import IDLE_TIMER, TEND_TIMER
+from bot.lobbies.nudge import ABANDONED_HOURS, IDLE_TIMER, TEND_TIMER
 from bot.matches import teams
 from bot.matches.view import read_match
 from bot.roster.player import RosterPlayer
@@ -41,7 +41,13 @@ async def tend(bot: "PugBot", guild: Guild, timer: Timer) -> None:
 
 
 async def show_progress(bot: "PugBot", guild: Guild, progress: Progress) -> None:
-    bot.panels.redraw(guild, progress.lobby_id)
+    bot.panels.redraw(guild, progress.abandoned or progress.lobby_id)
+    if progress.abandoned:
+        news = (
+            f"Match {progress.abandoned.number} had no result after {ABANDONED_HOURS} hours, so it is "
+            "cancelled and its players are marked AFK. Press Join to come back."
+        )
+        await bot.panels.announce(progress.channel_id, Screen(news))
     if progress.silent:
         notice = _notice(
             progress.silent, "didn't answer the ready check: marked AFK. Press Join to come back."

@@ -11,7 +11,7 @@ from bot.matches.state import DRAW
 from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action, command
-from cogs.ui.screen import GOOD, Screen
+from cogs.ui.screen import GOOD, Screen, mentions
 from cogs.ui.text import fit, name, plain
 
 
@@ -36,7 +36,7 @@ async def ask_to_close(ctx: Context, lobby_id: int) -> None:
         question += " Its players can go to tonight's other lobby, with their place in the rotation."
         buttons.insert(
             0,
-            close(lobby_id, ties.open_match or 0, True).button("Bring the players back", ButtonStyle.primary),
+            close(lobby_id, ties.open_match or 0, True).button("Move the players there", ButtonStyle.primary),
         )
     await ctx.confirm(question, *buttons, dismiss().button("Keep playing"))
 
@@ -51,9 +51,9 @@ async def close(ctx: Context, lobby_id: int, cancel_number: int, bring_back: boo
     if closed.summary.matches:
         await ctx.bot.panels.announce(ctx.channel_id, _summary(closed.summary))
     if closed.players_went_to:
-        await ctx.bot.panels.announce(
-            ctx.channel_id, Screen(f"The night goes on in <#{closed.players_went_to}>.")
-        )
+        moved = closed.moved_accounts[:80]
+        news = f"The night goes on in <#{closed.players_went_to}>. {mentions(moved)}".strip()
+        await ctx.bot.panels.announce(ctx.channel_id, Screen(news, ping=moved))
     await ctx.done("Closed the lobby.")
 
 

@@ -57,6 +57,8 @@ def _status(night: Night) -> str:
         )
     elif not outlook.obstacle:
         lines[0] += " · ready to balance"
+        if here >= 2 * needed and not night.game.everyone_plays:
+            lines.append("That is enough for two games, with /lobby split.")
     short = [s for s in outlook.shortages if len(s.roles) < len(night.game.roles)]
     if not night.attendees:
         lines.append("Press **Join** to play.")

@@ -110,7 +110,7 @@ async def back_command(ctx: Context) -> None:
 
 @command("queue", "Bring the lobby panel to the bottom of the channel", Access.EVERYONE, limit=REPOSTS)
 async def queue_command(ctx: Context) -> None:
-    await ctx.post(await ctx.lobby_id(), ping=False)
+    await ctx.post(await ctx.lobby_id(), ping=())
     await ctx.reply("The lobby panel is below.")
 
 

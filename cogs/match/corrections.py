@@ -1,13 +1,16 @@
 """Changing a recorded result: its score, Undo, /match correct and /match void."""
 
+from discord import ButtonStyle
+
 from bot.guilds.scope import Guild
 from bot.matches import corrections
-from bot.matches.corrections import REOPENED, Change
+from bot.matches.corrections import Change, NightMovedOn
 from bot.matches.score import parse_score
 from bot.matches.state import DRAW
 from bot.matches.view import MatchView
 from bot.stats import ratings
 from bot.timers import Timer
+from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.forms import Field
 from cogs.ui.handlers import Access, Limit, Option, action, choice, command, on_timer
@@ -69,13 +72,33 @@ async def undo_command(ctx: Context) -> None:
 
 
 async def _undo(ctx: Context, match_id: int, revision: int | None) -> None:
-    change = await corrections.undo(ctx.guild, match_id, revision, ctx.actor)
-    then = (
-        "It is open again."
-        if change.became == REOPENED
-        else "The night has moved on, so it is void; /match correct gives it a result."
-    )
-    await _announce(ctx, change, f"Took back the result of match {change.match.number}. {then}")
+    try:
+        change = await corrections.undo(ctx.guild, match_id, revision, ctx.actor)
+    except NightMovedOn as past:
+        others = (winner for winner in (1, 2, DRAW) if winner != past.winner)
+        await ctx.confirm(
+            f"{past} What should it be?",
+            *(
+                correct_to(past.number, winner).button(f"Team {winner} won" if winner else "Draw")
+                for winner in others
+            ),
+            void_it(past.number).button("Void it", ButtonStyle.danger),
+            dismiss().button("Leave it"),
+        )
+    else:
+        await _announce(
+            ctx, change, f"Took back the result of match {change.match.number}. It is open again."
+        )
+
+
+@action("result.correct", Access.HOST, limit=_REPLAYS)
+async def correct_to(ctx: Context, number: int, winner: int) -> None:
+    await correct.callback(ctx, number, winner)
+
+
+@action("result.void", Access.HOST, limit=_REPLAYS)
+async def void_it(ctx: Context, number: int) -> None:
+    await void.callback(ctx, number)
 
 
 @command(

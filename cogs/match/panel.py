@@ -1,9 +1,12 @@
 """The teams panel."""
 
+import re
+
 import discord
 from discord import ButtonStyle
 
 from balancer.explain import strength
+from balancer.game import Game
 from balancer.text import counted, listing
 from bot.guilds.scope import Guild
 from bot.matches.state import DRAW, Status
@@ -15,6 +18,8 @@ from cogs.ui.handlers import choice, paints
 from cogs.ui.options import BASES
 from cogs.ui.screen import ACCENT, MUTED, Item, Screen, mentions
 from cogs.ui.text import clip, fit, name, place, plain, role_legend, role_mark, side_by_side, team_title
+
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 @paints(Status.READY)
@@ -30,11 +35,7 @@ async def teams_panel(guild: Guild, match: MatchView) -> Screen:
         embed.add_field(name=f"Bench ({len(match.bench)})", value=_bench(match), inline=False)
     if warnings := [f"⚠️ {plain(w.text)}" for w in match.warnings if not (hidden and w.reveals_skill)]:
         embed.add_field(name="Warnings", value=fit(warnings, 700), inline=False)
-    helped = not hidden and any(seat.streak_help for seat in match.seats if seat.seated)
-    embed.set_footer(
-        text="  ".join([role_legend(game), *["↓ Counted lower after a losing streak"] * helped]).strip()
-        or None
-    )
+    embed.set_footer(text=_legend(match))
     accounts = [seat.player.discord_id for seat in match.seats if seat.seated and seat.player.discord_id]
     return Screen(mentions(accounts) or None, embed, await _controls(guild, match), ping=accounts)
 
@@ -60,17 +61,27 @@ def _headline(match: MatchView) -> str:
     if match.reshuffles:
         lines.append(f"🔀 Line-up {match.reshuffles + 1}{_compared(match.worse_by)}")
     elif match.optimal:
-        lines.append("✅ No fairer teams exist for this lobby.")
+        lines.append(_proof(match))
     if match.basis != "rating":
         lines.append(f"Balanced on: {BASES[match.basis].lower()}.")
     if match.win_chance is not None and not match.night.config.hide_ratings:
         percent = round(100 * match.win_chance)
         lines.append(f"Win chance: Team 1 **{percent}%** · Team 2 **{100 - percent}%**")
     for winner in (1, 2, DRAW):
-        if voters := [name(seat.name, 16) for seat in match.seats if seat.vote == winner]:
+        if voters := [name(seat.name, 16) for seat in match.seats if seat.seated and seat.vote == winner]:
             verdict = "A draw" if winner == DRAW else f"Team {winner} won"
             lines.append(f"🗳️ {verdict}, according to {listing(voters, most=3)}. The other team must agree.")
+    if match.night.options.auto_start and all(seat.vote is None for seat in match.seats):
+        lines.append("🗳️ Afterwards, a player from each team presses who won.")
     return "\n".join(lines)
+
+
+def _proof(match: MatchView) -> str:
+    """Beside a warning of a wide gap, "no fairer" would read as "no closer", which isn't what was proved."""
+    lopsided = any(warning.reveals_skill for warning in match.lineup.warnings)
+    if lopsided and not match.night.config.hide_ratings:
+        return "✅ Uneven, but no line-up scores better overall. **Why?** shows the costs."
+    return "✅ No fairer teams exist for this lobby."
 
 
 def _compared(worse_by: float | None) -> str:
@@ -98,13 +109,34 @@ def _line(match: MatchView, seat: SeatView) -> str:
     width = 16 if len(match.team(1)) <= 12 else 12
     parts = [f"{role_mark(game, seat.role)} **{name(seat.name, width)}**{' 🔒' * locked}".strip()]
     if not match.night.config.hide_ratings:
-        figure = game.number(seat.sr)
-        if seat.rank_label not in (f"{seat.sr:g}", ""):
-            parts.append(plain(clip(seat.rank_label, 16)))
-        parts.append(figure + " ↓" * bool(seat.streak_help))
+        parts.append(_skill(game, seat) + " ↓" * bool(seat.streak_help))
     if not seat.player.is_bot and (attendee is None or attendee.afk):
         parts.append("⚠️ AFK" if attendee else "⚠️ left")
     return " · ".join(parts)
+
+
+def _skill(game: Game, seat: SeatView) -> str:
+    figure = game.number(seat.sr)
+    if _shifted(game, seat):
+        return f"{seat.rank_label} → {figure}"
+    named = seat.rank_label and not _NUMBER.fullmatch(seat.rank_label)
+    return f"{plain(clip(seat.rank_label, 16))} · {figure}" if named else figure
+
+
+def _shifted(game: Game, seat: SeatView) -> bool:
+    """Whether a rank that is a bare number counts for another."""
+    label = seat.rank_label
+    return bool(_NUMBER.fullmatch(label)) and game.number(float(label)) != game.number(seat.sr)
+
+
+def _legend(match: MatchView) -> str | None:
+    game = match.night.game
+    shown = [seat for seat in match.seats if seat.seated and not match.night.config.hide_ratings]
+    notes = {
+        "→ What the declared rank counts for": any(_shifted(game, seat) for seat in shown),
+        "↓ Counted lower after a losing streak": any(seat.streak_help for seat in shown),
+    }
+    return "  ".join([role_legend(game), *filter(notes.get, notes)]).strip() or None
 
 
 def _bench(match: MatchView) -> str:

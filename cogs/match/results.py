@@ -7,6 +7,7 @@ from bot.guilds.scope import Guild
 from bot.matches import results
 from bot.matches.score import Score, describe, parse_score
 from bot.matches.state import Status
+from bot.matches.teams import MatchRef
 from bot.matches.view import MatchView
 from cogs.draft.start import start as start_draft
 from cogs.match import corrections, teams
@@ -19,20 +20,25 @@ from cogs.ui.text import fit, name, plain, team_title
 
 @action("result.win", Access.HOST)
 async def win(ctx: Context, match_id: int, revision: int, winner: int) -> None:
-    await ctx.log(await _record(ctx, match_id, revision, winner, None))
+    match = await results.record(ctx.guild, match_id, revision, winner, ctx.actor)
+    ctx.redraw(match)
+    await ctx.redraw_all()
+    await ctx.log(_recorded(match, winner, None))
 
 
 @command(
     "win", "Record the open match's result", Access.HOST, team=corrections.WINNER, score=corrections.SCORE
 )
 async def win_command(ctx: Context, team: int, score: str | None = None) -> None:
-    await ctx.done(await _record(ctx, await ctx.match_id(), None, team, parse_score(score)))
+    points = parse_score(score)
+    match = await results.record(ctx.guild, await ctx.match_id(), None, team, ctx.actor, points)
+    await ctx.redraw_all(but=match.lobby_id)
+    # Whoever types the result has lost sight of the panel, and wants its buttons next.
+    await ctx.post(match)
+    await ctx.done(_recorded(match, team, points))
 
 
-async def _record(ctx: Context, match_id: int, revision: int | None, winner: int, score: Score | None) -> str:
-    match = await results.record(ctx.guild, match_id, revision, winner, ctx.actor, score)
-    ctx.redraw(match)
-    await ctx.redraw_all()
+def _recorded(match: MatchRef, winner: int, score: Score | None) -> str:
     return f"Recorded match {match.number}: {describe(winner, score)}."
 
 

@@ -2,16 +2,22 @@
 
 from typing import cast
 
+from discord import ButtonStyle
+
+from bot.live.match import in_play
 from bot.lobbies.automation import check_before_teams
 from bot.lobbies.options import Basis
 from bot.matches import teams
 from bot.matches.view import read_match
 from cogs.lobby.automation import show_progress
+from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.handlers import REPOSTS, SEARCHES, Access, action, command
 from cogs.ui.options import BASIS
 from cogs.ui.screen import Screen
 from cogs.ui.text import chunks, code, team_title
+
+_IN_PLAY = "These teams may have been playing for a while."
 
 
 @action("match.balance", Access.HOST, limit=SEARCHES)
@@ -37,15 +43,34 @@ async def _make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
 @command("teams", "Bring the teams to the bottom of the channel", Access.EVERYONE, limit=REPOSTS)
 async def teams_command(ctx: Context) -> None:
     match = await read_match(ctx.guild, await ctx.match_id())
-    await ctx.post(teams.MatchRef(match.id, match.number, match.night.lobby_id), ping=False)
+    await ctx.post(teams.MatchRef(match.id, match.number, match.night.lobby_id), ping=())
     await ctx.reply(f"Match {match.number} is below.")
 
 
 @action("match.reshuffle", Access.HOST, limit=SEARCHES)
 async def reshuffle(ctx: Context, match_id: int, revision: int) -> None:
-    match = await teams.reshuffle(ctx.guild, match_id, revision)
+    if await in_play(ctx.guild, match_id):
+        await ctx.confirm(
+            f"{_IN_PLAY} Reshuffle replaces them, and they can't be brought back.",
+            reshuffle_anyway(match_id, revision).button("Make new teams", ButtonStyle.danger),
+            dismiss().button("Keep these"),
+        )
+    else:
+        await ctx.log(await _reshuffle(ctx, match_id, revision))
+
+
+@action("match.reshuffle.yes", Access.HOST, limit=SEARCHES)
+async def reshuffle_anyway(ctx: Context, match_id: int, revision: int) -> None:
+    await ctx.done(await _reshuffle(ctx, match_id, revision))
+
+
+async def _reshuffle(ctx: Context, match_id: int, revision: int) -> str:
+    match, called_up = await teams.reshuffle(ctx.guild, match_id, revision)
+    if called_up:
+        # An edit notifies nobody.
+        await ctx.post(match, ping=called_up)
     await ctx.redraw_all()
-    await ctx.log(f"Reshuffled match {match.number}.")
+    return f"Reshuffled match {match.number}."
 
 
 @action("match.lock", Access.HOST)
@@ -72,7 +97,19 @@ async def names(ctx: Context, match_id: int) -> None:
 
 @action("match.cancel", Access.HOST)
 async def cancel(ctx: Context, match_id: int) -> None:
-    await ctx.log(await _cancel(ctx, match_id))
+    if await in_play(ctx.guild, match_id):
+        await ctx.confirm(
+            f"{_IN_PLAY} A cancelled match can't be given a result.",
+            cancel_anyway(match_id).button("Cancel the match", ButtonStyle.danger),
+            dismiss().button("Keep it"),
+        )
+    else:
+        await ctx.log(await _cancel(ctx, match_id))
+
+
+@action("match.cancel.yes", Access.HOST)
+async def cancel_anyway(ctx: Context, match_id: int) -> None:
+    await ctx.done(await _cancel(ctx, match_id))
 
 
 @command("match cancel", "Drop the open match or draft, with no result", Access.HOST)

@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import discord
+
 from balancer.text import counted, listing
 from bot.errors import UserError
+from bot.guilds.config import VoiceChannels
 from bot.matches.view import MatchView, read_match
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action
@@ -40,7 +43,17 @@ async def move_teams(bot: "PugBot", guild_id: int, match: MatchView, *, back: bo
         for seat in seated
         if seat.player.discord_id
     }
+    if voice.lobby:
+        targets |= dict.fromkeys(_left_behind(guild, match, voice), voice.lobby)
     report = await move_members(guild, targets)
     absent = [s.name for s in seated if s.player.discord_id is None or s.player.discord_id in report.absent]
     lines = [f"Moved {counted(len(report.moved), 'player')}.", *report.problems]
     return " ".join([*lines, f"Not in voice: {listing(absent, most=24)}."] if absent else lines)
+
+
+def _left_behind(guild: discord.Guild, match: MatchView, voice: VoiceChannels) -> list[int]:
+    """Those who aren't playing, and are still in a team's channel."""
+    channels = map(guild.get_channel, (voice.team_one, voice.team_two))
+    there = {i for c in channels if isinstance(c, discord.VoiceChannel) for i in c.voice_states}
+    out = (seat.player.discord_id for seat in match.seats if not seat.seated)
+    return [account for account in out if account and account in there]

@@ -1,7 +1,7 @@
 """One interaction: who is asking, where, and the ways to answer."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import discord
@@ -152,7 +152,7 @@ class Context:
             if lobby_id != but:
                 self.redraw(lobby_id)
 
-    async def post(self, subject: int | MatchRef, *, ping: bool = True) -> None:
+    async def post(self, subject: int | MatchRef, *, ping: Sequence[int] | None = None) -> None:
         """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""
         await self.bot.panels.post(self.guild, subject, ping=ping)
 

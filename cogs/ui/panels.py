@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
@@ -79,7 +79,8 @@ class Panels:
         if lobby_id not in self._workers:
             self._workers[lobby_id] = asyncio.create_task(self._work(guild, lobby_id))
 
-    async def post(self, guild: Guild, subject: int | MatchRef, *, ping: bool = True) -> None:
+    async def post(self, guild: Guild, subject: int | MatchRef, *, ping: Sequence[int] | None = None) -> None:
+        """`ping` narrows whom the panel notifies."""
         lobby_id, match_ids = _parts(subject)
         async with self._turn(lobby_id):
             board = await view.read_board(guild, lobby_id, match_ids)
@@ -90,7 +91,9 @@ class Panels:
             screen = await self._painters[match.status](guild, match) if match else self._paint_lobby(night)
             channel = self._client.get_partial_messageable(night.channel_id)
             try:
-                message = await channel.send(**(screen if ping else replace(screen, ping=())).for_send())
+                message = await channel.send(
+                    **(screen if ping is None else replace(screen, ping=ping)).for_send()
+                )
             except discord.Forbidden as error:
                 raise UserError(_CANT_POST) from error
             self._showing[message.id] = screen.fingerprint()

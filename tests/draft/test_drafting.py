@@ -343,3 +343,14 @@ async def test_an_abandoned_draft_stops_its_clock(server):
     await server.env.advance_time(7 * 3600)
     async with server.scope.read() as tx:
         assert not await timers.is_set(tx, PICK_TIMER, 1)
+
+
+async def test_a_leaving_captains_successor_is_pinged_and_gets_a_full_clock(server):
+    await begin(server, [*ONE_ROLE, "DPS"])
+    successor = await claim(server, 9)
+    await pick(server, "P9")
+    await server.env.advance_time(50)
+    await server.run("lobby remove", player="P2")
+    assert server.last_pinged() == {successor.id}
+    await server.env.advance_time(50)
+    assert teams(server) == [{"P9"}, {"P3"}]

@@ -47,6 +47,14 @@ async def test_ten_attackers_and_two_defenders_are_shared_out(server):
     assert [heads(team) for team in teams] == [{"Attacker": 5, "Defender": 1}] * 2
 
 
+async def test_a_side_left_without_a_keeper_is_warned(server):
+    await server.open_night(footballers(FIFTEEN), "football")
+    await server.press("Balance")
+    assert "goalkeepers" not in text(server.panel("Match 1"))
+    await server.run("lobby remove", player=(await open_match(server)).team(2)[0].name)
+    assert "Team 2 has no goalkeepers" in field(server.panel("Match 1"), "Warnings")
+
+
 async def test_an_admin_changes_footballs_minimums(server):
     # The two keepers are only as good as the rest if they play together.
     teams = await balanced(server, footballers(["GK"] * 2 + ["Attacker"] * 4, [10, 1, 4, 5, 5, 5]))

@@ -67,7 +67,9 @@ def test_locks_and_an_extra_player_are_causes():
         in warnings(*lobby([2500, 4000] * 2 + [2500], LEVEL, A1=held, A3=held))[0]
     )
     assert warnings(*lobby([5] * 4, [5] * 3, "football", ["Attacker"] * 4)) == [
-        "The teams are 5.0 rating apart: Team 1 has 1 more player."
+        "The teams are 5.0 rating apart: Team 1 has 1 more player.",
+        "Both teams have no goalkeepers.",
+        "Both teams have no defenders.",
     ]
 
 

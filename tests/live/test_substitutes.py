@@ -90,6 +90,7 @@ async def test_a_reshuffle_starts_the_warm_up_again(server):
     await start(server)
     await server.env.advance_time(PAST_WARM_UP)
     await server.press("Reshuffle")
+    await server.press("Make new teams")
     assert "gets no result" in text(await server.run("match spec", player=next(iter(await sides(server)))))
 
 

@@ -114,3 +114,39 @@ async def test_undo_ends_the_check_for_the_next_match(server):
     await server.press("Undo")
     await server.env.advance_time(61)
     assert not field(server.panel("lobby"), "AFK")
+
+
+async def self_run_match(server, count=10):
+    members = await lobby_of(server, count, auto_start=True)
+    for number in range(10):
+        await server.press("I'm ready", by=members[f"M{number}"])
+    return members, [[members[name] for name in team] for team in server.teams()]
+
+
+async def test_a_match_that_nobody_reports_stops_blocking_a_lobby_with_no_host(server):
+    await self_run_match(server)
+    assert "a player from each team presses who won" in text(server.panel("Match 1"))
+    await server.restart()
+    await server.env.advance_time(3 * 3600 - 60)
+    assert "Reshuffle" in labels(server.panel("Match 1"))
+    await server.env.advance_time(120)
+    assert "cancelled" in server.panel("Match 1").embeds[0].title
+    assert "Match 1 had no result after 3 hours" in notices(server)
+    assert "AFK (10)" in text(server.panel("lobby"))
+
+
+async def test_taking_a_seat_leaves_the_votes_standing(server):
+    members, (one, two) = await self_run_match(server, 11)
+    await server.press("Team 1 won", by=one[0])
+    await server.press("Leave", by=two[0])
+    await server.press("Take the seat", by=members["M10"])
+    await server.press("Team 1 won", by=two[1])
+    assert "Team 1 won" in server.panel("Match 1").embeds[0].title
+
+
+async def test_guests_idle_out_only_where_there_is_no_host(server):
+    await server.open_night(4)
+    await server.env.advance_time(4 * 3600)
+    assert "4 of 10" in text(server.panel("lobby"))
+    await server.run("lobby options", auto_start=True)
+    assert "0 of 10" in text(server.panel("lobby"))

@@ -40,7 +40,7 @@ async def test_a_split_keeps_roles_legal_and_places_in_the_rotation(server):
 
     await server.press("Team 2 won", where=other)
     await server.run("lobby close", where=other)
-    await server.press("Bring the players back", where=other)
+    await server.press("Move the players there", where=other)
     assert "22 players" in text(server.panel("lobby"))
 
 

@@ -37,6 +37,14 @@ async def test_teams_go_to_their_channels_and_back(server):
     assert len(names_in(server, members, home)) == 9
 
 
+async def test_someone_benched_is_taken_out_of_their_old_teams_channel(server):
+    members, (home, *_) = await teams_in_voice(server)
+    await server.press("To teams")
+    await server.run("match spec", player="M1")
+    await server.press("To teams")
+    assert names_in(server, members, home) == {"M1"}
+
+
 async def test_a_missing_permission_is_named_and_the_other_team_still_moves(server):
     members, (_, one, two) = await teams_in_voice(server)
     guild = server.env.bot.get_guild(server.guild.id)
