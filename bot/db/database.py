@@ -44,7 +44,7 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     if url.get_backend_name() != "sqlite":
         if find_spec("asyncpg") is None:
             raise UserError('PostgreSQL needs its driver. Install pugbot with the "postgres" extra.')
-        return create_async_engine(url, pool_pre_ping=True, connect_args={"timeout": 10}, **_ENGINE)
+        return _postgres_engine(url)
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     engine = create_async_engine(url, async_creator=lambda: QuickConnection(url.database or ""), **_ENGINE)
 
@@ -61,6 +61,19 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
         connection.exec_driver_sql(
             "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
         )
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> AsyncEngine:
+    # Recycled before a firewall is likely to drop an idle connection without a word.
+    engine = create_async_engine(url, pool_recycle=240, connect_args={"timeout": 10}, **_ENGINE)
+
+    @event.listens_for(engine.sync_engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        # asyncpg already knows when the server has hung up. A ping would cost three round trips.
+        if connection.driver_connection.is_closed():
+            raise exc.DisconnectionError
 
     return engine
 

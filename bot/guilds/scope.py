@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, select
+from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession
 from sqlalchemy.orm.util import identity_key
 
 from balancer.game import Game
@@ -23,8 +23,8 @@ from bot.settings import Settings
 Row = TypeVar("Row", bound=GuildOwned)
 Value = TypeVar("Value")
 
-_GUILD = select(GuildRow).where(GuildRow.id == bindparam("id"))
-_GUILD_LOCKED = _GUILD.with_for_update()
+_CONFIG = select(GuildRow.config).where(GuildRow.id == bindparam("id"))
+_GUILD_LOCKED = select(GuildRow).where(GuildRow.id == bindparam("id")).with_for_update()
 
 
 @cache
@@ -54,11 +54,12 @@ class Tx:
         # The session forgets rows that nothing refers to, and would query for them again.
         self._held: list[object] = []
         self._config: GuildConfig | None = None
+        self._connection: AsyncConnection | None = None
 
     async def config(self) -> GuildConfig:
         if self._config is None:
-            row = self._row or await self.session.scalar(_GUILD, {"id": self.guild_id})
-            self._config = GuildConfig.model_validate(row.config if row else {})
+            rows: Sequence[Any] = [self._row] if self._row else await self.rows(_CONFIG, id=self.guild_id)
+            self._config = GuildConfig.model_validate(rows[0].config if rows else {})
         return self._config
 
     async def configure(self, **changes: Any) -> GuildConfig:
@@ -75,6 +76,17 @@ class Tx:
 
     async def all(self, query: Select[Value]) -> Sequence[Value]:
         return (await self.session.scalars(query)).all()
+
+    async def rows(self, query: Executable, **parameters: object) -> Sequence[Any]:
+        """Plain rows, which cost half as much as objects that the session tracks."""
+        return (await self.run(query, **parameters)).all()
+
+    async def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
+        """Run a statement past the session, whose objects won't show what it changes."""
+        if self._row:
+            await self.session.flush()
+        self._connection = self._connection or await self.session.connection()
+        return await self._connection.execute(statement, parameters)
 
     async def first(self, query: Select[Value]) -> Value | None:
         return (await self.session.scalars(query.limit(1))).first()
@@ -110,7 +122,9 @@ class Guild:
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
         async with self.database.read() as session:
-            yield Tx(session, self.id, self.clock())
+            tx = Tx(session, self.id, self.clock())
+            yield tx
+        self._config = self._config or tx._config
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:

@@ -20,6 +20,7 @@ CATCH_UP_TIMER = "live.catch_up"
 DRAFT_LEAVER_TIMER = "draft.leaver"
 
 _OFFERING = exists().where(LiveMatchRow.match_id == MatchRow.id, LiveMatchRow.offer_message_id.is_not(None))
+_WITH_OFFER = select(MatchRow.id).where(MatchRow.id == bindparam("match"), _OFFERING)
 _HERE = exists().where(
     EntryRow.lobby_id == bindparam("lobby"), EntryRow.player_id == SeatRow.player_id, ~EntryRow.afk
 )
@@ -32,7 +33,7 @@ _OPEN = select(MatchRow.id, MatchRow.status, _SOMEONE_GONE, _OFFERING).where(
 async def lobby_changed(tx: Tx, lobby: LobbyRow) -> None:
     """Call when someone joins, leaves, goes AFK or comes back, and when the lobby's options change."""
     always = _is_live(await tx.game(lobby.game_id), LobbyOptions.model_validate(lobby.options))
-    for match_id, status, gone, offering in await tx.session.execute(_OPEN, {"lobby": lobby.id}):
+    for match_id, status, gone, offering in await tx.rows(_OPEN, lobby=lobby.id):
         if status == Status.READY and (always or gone or offering):
             await match_changed(tx, match_id)
         elif gone:
@@ -51,7 +52,7 @@ async def match_changed(tx: Tx, match_id: int) -> None:
 
 
 async def match_ended(tx: Tx, match_id: int) -> None:
-    if await tx.session.scalar(select(MatchRow.id).where(MatchRow.id == match_id, _OFFERING)):
+    if await tx.rows(_WITH_OFFER, match=match_id):
         await match_changed(tx, match_id)
 
 

@@ -13,16 +13,24 @@ from balancer.game import Game
 from balancer.problem import Pair
 from balancer.rotation import Round, Standing, standings, turn_levels
 from balancer.shortage import Outlook, outlook
-from bot.db.tables.lobbies import LobbyRow, WishRow
+from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.config import GuildConfig, VoiceChannels
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.options import LobbyOptions
-from bot.lobbies.store import entries_of, require_lobby
+from bot.lobbies.store import require_lobby
 from bot.matches.log import Played, tonight
 from bot.matches.state import OPEN, Status
-from bot.roster.player import RosterPlayer, display_names
+from bot.roster.player import PLAYER_COLUMNS, RosterPlayer, display_names
 
+_ENTRIES = (
+    select(*PLAYER_COLUMNS, EntryRow.ticket, EntryRow.afk, EntryRow.afk_until, EntryRow.must_play)
+    .add_columns(EntryRow.lock_team, EntryRow.lock_role, EntryRow.modifier)
+    .add_columns(EntryRow.volunteer_role, EntryRow.ready)
+    .join_from(EntryRow, EntryRow.player)
+    .where(EntryRow.lobby_id == bindparam("lobby"))
+    .order_by(EntryRow.ticket, EntryRow.id)
+)
 _WISHES = select(WishRow).where(WishRow.lobby_id == bindparam("lobby")).order_by(WishRow.id)
 _OPEN_LOBBIES = select(LobbyRow.id).where(
     LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None)
@@ -172,10 +180,10 @@ async def read_night(guild: Guild, lobby_id: int) -> Night:
 
 async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
     game = await tx.game(lobby.game_id)
-    entries = await entries_of(tx, lobby)
-    wishes = (await tx.session.scalars(_WISHES, {"lobby": lobby.id})).all()
+    entries = await tx.rows(_ENTRIES, lobby=lobby.id)
+    wishes = await tx.rows(_WISHES, lobby=lobby.id)
     match, elsewhere = await _open_matches(tx, lobby)
-    players = [RosterPlayer.from_row(entry.player) for entry in entries]
+    players = [RosterPlayer.from_row(entry) for entry in entries]
     names = display_names(players)
     attendees = {}
     for entry, player in zip(entries, players, strict=True):
@@ -217,7 +225,7 @@ async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
 
 async def _open_matches(tx: Tx, lobby: LobbyRow) -> tuple[OpenMatch | None, set[int]]:
     """This lobby's open match, and the players whom other lobbies' matches have reserved."""
-    rows = (await tx.session.execute(_OPEN_MATCHES, {"guild": tx.guild_id})).all()
+    rows = await tx.rows(_OPEN_MATCHES, guild=tx.guild_id)
     own = [row for row in rows if row.lobby_id == lobby.id]
     playing = frozenset(row.player_id for row in own if row.seated)
     benched = frozenset(row.player_id for row in own if row.team is None)

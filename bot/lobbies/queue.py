@@ -11,7 +11,14 @@ from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies.arrange import require_role
 from bot.lobbies.nudge import nudge, watch_for_idlers
-from bot.lobbies.store import entries_of, pick_entry, require_lobby
+from bot.lobbies.store import (
+    entries_among,
+    entries_of,
+    entry_of_account,
+    pick_entry,
+    require_lobby,
+    size_and_next_ticket,
+)
 from bot.roster.bans import Ban
 from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player, on_roster
 from bot.roster.player import RosterPlayer
@@ -77,10 +84,11 @@ async def _add_rows(tx: Tx, lobby: LobbyRow, rows: Sequence[PlayerRow]) -> list[
 async def admit(tx: Tx, lobby: LobbyRow, players: Sequence[PlayerRow]) -> list[PlayerRow]:
     """Put players in the queue, or bring them back from AFK. Returns those for whom that is a change."""
     bans = await bans_in_force(tx)
-    entries = {entry.player_id: entry for entry in await entries_of(tx, lobby)}
-    if len(entries.keys() | {player.id for player in players}) > MAX_PLAYERS:
+    ids = {player.id for player in players}
+    entries = {entry.player_id: entry for entry in await entries_among(tx, lobby, sorted(ids))}
+    size, ticket = await size_and_next_ticket(tx, lobby)
+    if size + len(ids - entries.keys()) > MAX_PLAYERS:
         raise UserError(f"A lobby holds at most {MAX_PLAYERS} players. Open another in a second channel.")
-    ticket = max((entry.ticket for entry in entries.values()), default=0) + 1
     changed = []
     for player in players:
         if ban := ban_on(bans, player):
@@ -160,10 +168,8 @@ async def end_afk(guild: Guild, timer: timers.Timer) -> int | None:
 
 
 async def entry_for(tx: Tx, lobby: LobbyRow, who: Who) -> EntryRow:
-    entries = await entries_of(tx, lobby)
     if isinstance(who, str):
-        return pick_entry(entries, who)
-    for entry in entries:
-        if entry.player.discord_id == who.user_id:
-            return entry
+        return pick_entry(await entries_of(tx, lobby), who)
+    if entry := await entry_of_account(tx, lobby, who.user_id):
+        return entry
     raise UserError("You aren't in this lobby. Press Join first.")

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import and_, bindparam, func, select, update
 
 from bot.db.tables.lobbies import EntryRow, LobbyRow
+from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.roster.lookup import pick_player
@@ -14,6 +15,13 @@ _IN_CHANNEL = _OPEN.where(LobbyRow.channel_id == bindparam("channel"))
 _ENTRIES = (
     select(EntryRow).where(EntryRow.lobby_id == bindparam("lobby")).order_by(EntryRow.ticket, EntryRow.id)
 )
+_OF_PLAYERS = _ENTRIES.where(EntryRow.player_id.in_(bindparam("players", expanding=True)))
+_OF_ACCOUNT = _ENTRIES.where(
+    EntryRow.player.has(
+        and_(PlayerRow.guild_id == bindparam("guild"), PlayerRow.discord_id == bindparam("user"))
+    )
+)
+_EXTENT = select(func.count(), func.max(EntryRow.ticket)).where(EntryRow.lobby_id == bindparam("lobby"))
 
 
 async def open_lobbies(tx: Tx) -> Sequence[LobbyRow]:
@@ -22,7 +30,7 @@ async def open_lobbies(tx: Tx) -> Sequence[LobbyRow]:
 
 async def open_lobby_ids(guild: Guild) -> list[int]:
     async with guild.read() as tx:
-        return [lobby.id for lobby in await open_lobbies(tx)]
+        return sorted(lobby.id for lobby in await tx.rows(_OPEN, guild=guild.id))
 
 
 async def lobby_in(tx: Tx, channel_id: int) -> LobbyRow | None:
@@ -31,8 +39,12 @@ async def lobby_in(tx: Tx, channel_id: int) -> LobbyRow | None:
 
 async def lobby_id_in(guild: Guild, channel_id: int) -> int:
     async with guild.read() as tx:
-        if lobby := await lobby_in(tx, channel_id):
-            return lobby.id
+        return await require_lobby_id(tx, channel_id)
+
+
+async def require_lobby_id(tx: Tx, channel_id: int) -> int:
+    if found := await tx.rows(_IN_CHANNEL, guild=tx.guild_id, channel=channel_id):
+        return int(found[0].id)
     raise UserError("No lobby is open in this channel. A host can start one with /lobby open.")
 
 
@@ -45,6 +57,19 @@ async def require_lobby(tx: Tx, lobby_id: int) -> LobbyRow:
 
 async def entries_of(tx: Tx, lobby: LobbyRow) -> Sequence[EntryRow]:
     return (await tx.session.scalars(_ENTRIES, {"lobby": lobby.id})).all()
+
+
+async def entries_among(tx: Tx, lobby: LobbyRow, player_ids: Sequence[int]) -> Sequence[EntryRow]:
+    return (await tx.session.scalars(_OF_PLAYERS, {"lobby": lobby.id, "players": player_ids})).all()
+
+
+async def entry_of_account(tx: Tx, lobby: LobbyRow, user_id: int) -> EntryRow | None:
+    return await tx.session.scalar(_OF_ACCOUNT, {"lobby": lobby.id, "guild": tx.guild_id, "user": user_id})
+
+
+async def size_and_next_ticket(tx: Tx, lobby: LobbyRow) -> tuple[int, int]:
+    [(size, last_ticket)] = await tx.rows(_EXTENT, lobby=lobby.id)
+    return size, (last_ticket or 0) + 1
 
 
 async def end_ready_check(tx: Tx, lobby: LobbyRow) -> None:

@@ -49,7 +49,7 @@ class Played:
 
 async def tonight(tx: Tx, night_id: int) -> list[Played]:
     """The finished matches of every lobby of one night, oldest first."""
-    rows = await tx.session.execute(_TONIGHT, {"night": night_id})
+    rows = await tx.rows(_TONIGHT, night=night_id)
     matches = []
     for (number, lobby_id, winner, map_name), group in groupby(rows, key=lambda row: tuple(row[:4])):
         seats = [row[4:] for row in group]

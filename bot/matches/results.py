@@ -1,13 +1,25 @@
 """Recording a result."""
 
-from bot.db.tables.matches import MatchRow
+from sqlalchemy import bindparam, select, update
+
+from bot.db.tables.lobbies import EntryRow
+from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.lobbies.store import entries_of, require_lobby
+from bot.lobbies.store import require_lobby
 from bot.matches.score import Score, check_result
 from bot.matches.state import Status
 from bot.matches.store import move_to, require_match
 from bot.matches.teams import MatchRef
 from bot.stats.ratings import result_changed
+
+_HERE = EntryRow.lobby_id == bindparam("lobby")
+_IN_MATCH = select(SeatRow.player_id).where(SeatRow.match_id == bindparam("match"))
+_TOOK_PART = _HERE, ~EntryRow.afk, EntryRow.player_id.in_(_IN_MATCH)
+_PRESENT = select(EntryRow.player_id).where(*_TOOK_PART)
+_KEEP_ACTIVE = update(EntryRow).where(*_TOOK_PART).values(active_at=bindparam("now"))
+_VOLUNTEERS = select(EntryRow).where(
+    _HERE, EntryRow.volunteer_role.is_not(None), EntryRow.player_id.in_(_IN_MATCH.where(SeatRow.seated))
+)
 
 
 async def record(
@@ -21,17 +33,16 @@ async def record(
 
 async def finish(tx: Tx, match: MatchRow, winner: int, actor: Actor, score: Score | None = None) -> None:
     match.score_one, match.score_two = check_result(winner, score) or (None, None)
-    entries = {
-        entry.player_id: entry for entry in await entries_of(tx, await require_lobby(tx, match.lobby_id))
-    }
+    lobby = await require_lobby(tx, match.lobby_id)
     match.winner, match.finished_at, match.reported_by = winner, tx.now, actor.user_id
-    for seat in await move_to(tx, match, Status.FINISHED):
-        entry = entries.get(seat.player_id)
+    seats = await move_to(tx, match, Status.FINISHED)
+    where = {"lobby": lobby.id, "match": match.id}
+    present = {row.player_id for row in await tx.rows(_PRESENT, **where)}
+    await tx.run(_KEEP_ACTIVE, now=tx.now, **where)
+    for seat in seats:
         if seat.team is None:
             # A sit-out is earned by waiting, not by being away.
-            seat.credited = entry is not None and not entry.afk
-        if entry and not entry.afk:
-            entry.active_at = tx.now
-        if entry and seat.seated:
-            entry.volunteer_role = None
+            seat.credited = seat.player_id in present
+    for entry in await tx.session.scalars(_VOLUNTEERS, where):
+        entry.volunteer_role = None
     await result_changed(tx, match, new=True)

@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.live.changes import match_changed, match_ended
 from bot.lobbies.nudge import BREAK_SECONDS, tend_in
-from bot.lobbies.store import end_ready_check
+from bot.lobbies.store import end_ready_check, require_lobby_id
 from bot.matches.state import OPEN, Status, advance, refusal
 
 # Busy queries are built once. With a guild filter, SQLite would scan the guild's seats for this one.
@@ -26,9 +26,9 @@ async def open_match(tx: Tx, lobby_id: int) -> MatchRow | None:
     return await tx.session.scalar(_OPEN_MATCH, {"guild": tx.guild_id, "lobby": lobby_id})
 
 
-async def open_match_id(guild: Guild, lobby_id: int) -> int:
+async def match_id_in(guild: Guild, channel_id: int) -> int:
     async with guild.read() as tx:
-        if match := await open_match(tx, lobby_id):
+        if match := await open_match(tx, await require_lobby_id(tx, channel_id)):
             return match.id
     raise UserError("No match is open in this lobby. A host can press Balance or Draft.")
 

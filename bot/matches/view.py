@@ -4,7 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
+
+from sqlalchemy import bindparam, select, update
 
 from balancer import Lineup, Problem, Seat
 from balancer.explain import evaluate
@@ -16,8 +18,22 @@ from bot.guilds.scope import Guild, Tx
 from bot.lobbies.night import Night, engine_player, load_night
 from bot.lobbies.options import Basis
 from bot.matches.state import Status
-from bot.matches.store import require_match, seats_of
-from bot.roster.player import RosterPlayer, display_names
+from bot.matches.store import require_match
+from bot.roster.player import PLAYER_COLUMNS, RosterPlayer, display_names
+
+_SEATS = (
+    select(*PLAYER_COLUMNS, SeatRow.team, SeatRow.role, SeatRow.seated, SeatRow.credited, SeatRow.locked)
+    .add_columns(SeatRow.passed_over, SeatRow.moved_from, SeatRow.vote, SeatRow.rank_label, SeatRow.declared)
+    .add_columns(SeatRow.streak_help, SeatRow.sr, SeatRow.form)
+    .join_from(SeatRow, SeatRow.player)
+    .where(SeatRow.match_id == bindparam("match"))
+    .order_by(SeatRow.id)
+)
+_SET_PANEL = (
+    update(MatchRow)
+    .where(MatchRow.id == bindparam("match"), MatchRow.guild_id == bindparam("guild"))
+    .values(message_id=bindparam("message"))
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,12 +173,12 @@ async def load_view(tx: Tx, night: Night, match: MatchRow) -> MatchView:
         winner=match.winner,
         score=None if one is None or two is None else (one, two),
         finished_at=match.finished_at,
-        seats=seat_views(await seats_of(tx, match)),
+        seats=_seat_views(await tx.rows(_SEATS, match=match.id)),
     )
 
 
-def seat_views(rows: Sequence[SeatRow]) -> tuple[SeatView, ...]:
-    players = [RosterPlayer.from_row(row.player) for row in rows]
+def _seat_views(rows: Sequence[Any]) -> tuple[SeatView, ...]:
+    players = [RosterPlayer.from_row(row) for row in rows]
     names = display_names(players)
     return tuple(
         SeatView(
@@ -187,6 +203,7 @@ def seat_views(rows: Sequence[SeatRow]) -> tuple[SeatView, ...]:
 
 
 async def remember_panel(guild: Guild, match_id: int, message_id: int) -> None:
-    async with guild.write() as tx:
-        if match := await tx.get(MatchRow, match_id):
-            match.message_id = message_id
+    # Nothing else depends on where a panel is, so this needn't lock the guild.
+    async with guild.database.write() as session:
+        connection = await session.connection()
+        await connection.execute(_SET_PANEL, {"match": match_id, "guild": guild.id, "message": message_id})

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from sqlalchemy import Select, or_
+from sqlalchemy import Select, bindparam, or_, select
 
 from balancer.text import listing
 from bot.db.tables.roster import BanRow, PlayerRow
@@ -14,6 +14,12 @@ from bot.guilds.scope import Guild, Tx
 from bot.roster.player import name_key, short_name
 
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
+_BY_ACCOUNT = select(PlayerRow).where(
+    PlayerRow.guild_id == bindparam("guild"), PlayerRow.discord_id == bindparam("user")
+)
+_BANS = select(BanRow).where(
+    BanRow.guild_id == bindparam("guild"), or_(BanRow.until.is_(None), BanRow.until > bindparam("now"))
+)
 
 
 def on_roster(tx: Tx) -> Select[PlayerRow]:
@@ -21,7 +27,9 @@ def on_roster(tx: Tx) -> Select[PlayerRow]:
 
 
 async def by_account(tx: Tx, user_id: int) -> PlayerRow | None:
-    return await tx.first(tx.select(PlayerRow, PlayerRow.discord_id == user_id)) if user_id < 2**63 else None
+    if user_id >= 2**63:
+        return None
+    return await tx.session.scalar(_BY_ACCOUNT, {"guild": tx.guild_id, "user": user_id})
 
 
 async def by_name(tx: Tx, name: str) -> PlayerRow | None:
@@ -84,7 +92,7 @@ async def suggest_names(guild: Guild, typed: str, *, unlinked: bool = False) -> 
 
 
 async def bans_in_force(tx: Tx) -> Sequence[BanRow]:
-    return await tx.all(tx.select(BanRow, or_(BanRow.until.is_(None), BanRow.until > tx.now)))
+    return (await tx.session.scalars(_BANS, {"guild": tx.guild_id, "now": tx.now})).all()
 
 
 def ban_on(bans: Sequence[BanRow], player: PlayerRow) -> BanRow | None:

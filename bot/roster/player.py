@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -14,6 +15,11 @@ from bot.guilds.config import Stored
 
 MAX_NAME = 64
 _TAG = re.compile(r"(.+?) ?# ?(\d{3,7})")
+# What `RosterPlayer.from_row` needs of a plain row.
+PLAYER_COLUMNS = (
+    *(PlayerRow.id, PlayerRow.name, PlayerRow.discord_id, PlayerRow.claim_pending, PlayerRow.is_bot),
+    *(PlayerRow.notes, PlayerRow.profiles, PlayerRow.base_wins),
+)
 
 
 class Profile(Stored):
@@ -103,8 +109,6 @@ def short_name(name: str) -> str:
 
 def display_names(players: "list[RosterPlayer]") -> dict[int, str]:
     """Short names by id, in full where two of these players would otherwise look the same."""
-    shorts = [player.short_name.casefold() for player in players]
-    return {
-        p.id: p.name if shorts.count(short) > 1 else p.short_name
-        for p, short in zip(players, shorts, strict=True)
-    }
+    shorts = [player.short_name for player in players]
+    uses = Counter(short.casefold() for short in shorts)
+    return {p.id: p.name if uses[s.casefold()] > 1 else s for p, s in zip(players, shorts, strict=True)}

@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.guilds.config import GuildConfig
 from bot.guilds.scope import Actor
 from bot.lobbies.store import lobby_id_in, open_lobby_ids
-from bot.matches.store import open_match_id
+from bot.matches.store import match_id_in
 from bot.matches.teams import MatchRef
 from cogs.ui.forms import Form
 from cogs.ui.handlers import Access, action
@@ -62,7 +62,7 @@ class Context:
         return await lobby_id_in(self.guild, self.channel_id)
 
     async def match_id(self) -> int:
-        return await open_match_id(self.guild, await self.lobby_id())
+        return await match_id_in(self.guild, self.channel_id)
 
     @property
     def values(self) -> list[str]:

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from bot.lobbies.store import lobby_id_in
-from bot.matches.store import open_match_id
+from bot.matches.store import match_id_in
 from bot.matches.view import read_match
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
@@ -23,5 +22,4 @@ def footballers(positions, ratings=None):
 
 async def open_match(server):
     """The match that is open in the server's channel, as it is stored."""
-    lobby_id = await lobby_id_in(server.scope, server.channel.id)
-    return await read_match(server.scope, await open_match_id(server.scope, lobby_id))
+    return await read_match(server.scope, await match_id_in(server.scope, server.channel.id))
