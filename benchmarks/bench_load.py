@@ -52,7 +52,9 @@ async def steady(world: World, communities: list[Community], seconds: int) -> st
     for number in range(RATE * seconds):
         due = start + number / RATE
         await asyncio.sleep(max(due - time.perf_counter(), 0))
-        await world.send(next_action(world, communities[number % len(communities)]), due)
+        community = communities[number % len(communities)]
+        await world.caught_up(community)
+        await world.send(next_action(world, community), due)
     await world.settle()
     waits, took = world.waits(), time.perf_counter() - start
     median, slow = 1e3 * statistics.median(waits), 1e3 * waits[int(0.99 * len(waits))]
@@ -74,13 +76,12 @@ async def burst(world: World, communities: list[Community]) -> str:
 
 async def crowd(world: World) -> str:
     community = await world.add_community(40, queued=False)
-    before = len(world.env.http_requests)
+    world.env.http_requests.clear()
     for player in community.players:
         await player.click(community.lobby, label="Join")
     await world.settle()
     edits = sum(
-        r.method == "PATCH" and r.path.endswith(str(community.lobby.id))
-        for r in world.env.http_requests[before:]
+        r.method == "PATCH" and r.path.endswith(str(community.lobby.id)) for r in world.env.http_requests
     )
     return f"40 joins at once made {edits} panel edit(s)"
 

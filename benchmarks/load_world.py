@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from collections import deque
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -50,6 +51,8 @@ class World:
         # time would be measured too. It stays as Discord's API, on the real event loop and the real clock.
         _restore_loop(env)
         env._settle_internal = carry_on
+        # It would also keep a copy of every request and event, which would count as the bot's memory.
+        env.backend.transcript, env.backend.http_requests = deque(maxlen=0), deque(maxlen=500)
         bot.app.clock = lambda: datetime.now(UTC)
         adapter = env._webhook_adapter
         respond = adapter.create_interaction_response
@@ -101,6 +104,11 @@ class World:
         while tasks := asyncio.all_tasks() - self._bystanders:
             await asyncio.wait(tasks)
             await asyncio.sleep(0.001)
+
+    async def caught_up(self, community: Community) -> None:
+        """Wait for the guild's last action, as nobody reports a match before seeing its teams."""
+        if quiet := self.bot.panels._quiet.get(community.guild_id):
+            await quiet.wait()
 
     async def send(
         self, action: Awaitable[simcord.InteractionResult], due: float
