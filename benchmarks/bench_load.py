@@ -49,12 +49,11 @@ def queue_click(community: Community, player: simcord.MemberActor) -> Awaitable[
 
 async def steady(world: World, communities: list[Community], seconds: int) -> str:
     start, cpu = time.perf_counter(), time.process_time()
-    for number in range(RATE * seconds):
-        due = start + number / RATE
-        await asyncio.sleep(max(due - time.perf_counter(), 0))
-        community = communities[number % len(communities)]
-        await world.caught_up(community)
-        await world.send(next_action(world, community), due)
+    async with asyncio.TaskGroup() as senders:
+        for number in range(RATE * seconds):
+            due, community = start + number / RATE, communities[number % len(communities)]
+            await asyncio.sleep(max(due - time.perf_counter(), 0))
+            senders.create_task(world.send_in_turn(community, next_action(world, community), due))
     await world.settle()
     waits, took = world.waits(), time.perf_counter() - start
     median, slow = 1e3 * statistics.median(waits), 1e3 * waits[int(0.99 * len(waits))]

@@ -105,10 +105,14 @@ class World:
             await asyncio.wait(tasks)
             await asyncio.sleep(0.001)
 
-    async def caught_up(self, community: Community) -> None:
-        """Wait for the guild's last action, as nobody reports a match before seeing its teams."""
-        if quiet := self.bot.panels._quiet.get(community.guild_id):
+    async def send_in_turn(
+        self, community: Community, action: Awaitable[simcord.InteractionResult], due: float
+    ) -> None:
+        """Send once the guild's last action is done, as nobody reports a match before seeing its teams."""
+        while quiet := self.bot.panels._quiet.get(community.guild_id):
             await quiet.wait()
+            due = time.perf_counter()
+        await self.send(action, due)
 
     async def send(
         self, action: Awaitable[simcord.InteractionResult], due: float
