@@ -24,7 +24,8 @@ _DRIVERS = {
 
 
 # Errors would otherwise carry what users typed into the log.
-_ENGINE: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "max_overflow": 0}
+_ENGINE: dict[str, Any] = {"hide_parameters": True, "max_overflow": 0}
+_CONNECTIONS, _EXPRESS_CONNECTIONS = 8, 2
 # PostgreSQL's classes of error for a lost connection or login, no such database, no room, and shutdown.
 _OUTAGES = ("08", "28", "3D", "53", "55", "57", "58")
 
@@ -44,9 +45,11 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     if url.get_backend_name() != "sqlite":
         if find_spec("asyncpg") is None:
             raise UserError('PostgreSQL needs its driver. Install pugbot with the "postgres" extra.')
-        return _postgres_engine(url)
+        return _postgres_engine(url, _CONNECTIONS)
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
-    engine = create_async_engine(url, async_creator=lambda: QuickConnection(url.database or ""), **_ENGINE)
+    engine = create_async_engine(
+        url, async_creator=lambda: QuickConnection(url.database or ""), pool_size=_CONNECTIONS, **_ENGINE
+    )
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: object) -> None:
@@ -65,9 +68,11 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     return engine
 
 
-def _postgres_engine(url: URL) -> AsyncEngine:
+def _postgres_engine(url: URL, connections: int, **options: Any) -> AsyncEngine:
     # Recycled before a firewall is likely to drop an idle connection without a word.
-    engine = create_async_engine(url, pool_recycle=240, connect_args={"timeout": 10}, **_ENGINE)
+    engine = create_async_engine(
+        url, pool_size=connections, pool_recycle=240, connect_args={"timeout": 10}, **_ENGINE, **options
+    )
 
     @event.listens_for(engine.sync_engine, "checkout")
     def replace_if_closed(connection: Any, *_: object) -> None:
@@ -87,14 +92,19 @@ class Database:
         # A read sees one moment, as it does on SQLite.
         snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshot)
+        # On SQLite reads hardly hold a connection, so there is no queue to jump.
+        self._express = (
+            self._reader if self.is_sqlite else _postgres_engine(self.url, _EXPRESS_CONNECTIONS, **snapshot)
+        )
         self._writer = self.engine.execution_options(writes=True)
         # SQLite has one writer at a time; queueing here is fair, and its own busy-wait is not.
         self._write_turn: AbstractAsyncContextManager[Any] = (
             asyncio.Lock() if self.is_sqlite else nullcontext()
         )
 
-    def read(self) -> AbstractAsyncContextManager[AsyncSession]:
-        return self._session(self._reader)
+    def read(self, *, express: bool = False) -> AbstractAsyncContextManager[AsyncSession]:
+        """An `express` read has connections of its own, so it doesn't wait behind other work."""
+        return self._session(self._express if express else self._reader)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
@@ -108,6 +118,8 @@ class Database:
 
     async def aclose(self) -> None:
         await self.engine.dispose()
+        if not self.is_sqlite:
+            await self._express.dispose()
 
     @asynccontextmanager
     async def _session(self, engine: AsyncEngine) -> AsyncIterator[AsyncSession]:

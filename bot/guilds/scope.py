@@ -117,11 +117,13 @@ class Guild:
     database: Database
     clock: Callable[[], datetime]
     on_deadline: Callable[[datetime], None]
+    # Set while Discord waits for a first response that depends on a read.
+    in_a_hurry: bool = False
     _config: GuildConfig | None = None
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
-        async with self.database.read() as session:
+        async with self.database.read(express=self.in_a_hurry) as session:
             tx = Tx(session, self.id, self.clock())
             yield tx
         self._config = self._config or tx._config

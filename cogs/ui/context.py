@@ -84,6 +84,7 @@ class Context:
         return "".join(self.answers.get(key, [])).strip()
 
     async def acknowledge(self) -> None:
+        self.guild.in_a_hurry = False
         async with self._responding:
             if not self.interaction.response.is_done():
                 self._thinking = self.interaction.message is None

@@ -120,11 +120,13 @@ def _in_time(ctx: Context) -> Iterator[None]:
         with suppress(discord.HTTPException):
             await asyncio.shield(ctx.acknowledge())
 
+    ctx.guild.in_a_hurry = True
     watchdog = asyncio.create_task(acknowledge_late())
     try:
         yield
     finally:
         watchdog.cancel()
+        ctx.guild.in_a_hurry = False
 
 
 def _remember(recent: OrderedDict[Key, Value], key: Key, value: Value) -> Value:

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from contextlib import AsyncExitStack
 
 import pytest
 from sqlalchemy import event, make_url
@@ -123,6 +124,17 @@ async def test_an_absent_database_gets_a_clear_reply_and_timers_catch_up(server,
     assert not field(server.panel("lobby"), "AFK")
     await server.press("Balance")
     assert "Reshuffle" in labels(server.panel("Match 1"))
+
+
+@pytest.mark.storage
+@pytest.mark.skipif(not POSTGRES, reason="only PostgreSQL has express connections")
+async def test_a_newcomer_gets_the_form_while_other_work_holds_every_connection(server):
+    await server.open_night(1)
+    engine = server.env.bot.app.database.engine
+    async with AsyncExitStack() as other_work:
+        for _ in range(engine.pool.size()):
+            await other_work.enter_async_context(engine.connect())
+        assert (await server.press("Join", by=server.member("Wren"))).modal
 
 
 async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(server, monkeypatch, logged_errors):
