@@ -24,7 +24,8 @@ def lobby_panel(night: Night) -> Screen:
         description=_status(night),
         colour=ACCENT if outlook.obstacle else GOOD,
     )
-    for title, people in _sections(night):
+    sections = _sections(night)
+    for title, people in sections:
         if people:
             brief = len(people) > _LINES
             lines = [name(a.name, 16) + _marks(a) if brief else _line(night, a) for a in people]
@@ -37,7 +38,9 @@ def lobby_panel(night: Night) -> Screen:
     legend = [
         f"{mark} {meaning}" for mark, meaning in (("⭐", "Must play"), ("🔒", "Locked")) if mark in marks
     ]
-    embed.set_footer(text="  ".join([role_legend(night.game), *legend]).strip() or None)
+    crowded = any(len(people) > _LINES for _, people in sections)
+    roles = _role_counts(night) if crowded else role_legend(night.game)
+    embed.set_footer(text="  ".join([roles, *legend]).strip() or None)
     awaited = [
         a.player.discord_id for a in night.attendees.values() if a.ready is False and a.player.discord_id
     ][:80]
@@ -103,6 +106,16 @@ def _line(night: Night, attendee: Attendee) -> str:
     lock = place(attendee.lock_team, attendee.lock_role)
     back = f"· back {countdown(attendee.afk_until)}" if attendee.afk_until else ""
     return " ".join(filter(None, [name(attendee.name), roles.strip(), _marks(attendee), plain(lock), back]))
+
+
+def _role_counts(night: Night) -> str:
+    """How many play each role, since a paragraph of names has no room for each player's."""
+    players = night.next_problem.players
+    return "  ".join(
+        f"{role.emoji}\xa0{role.name}\xa0{sum(role.name in player.roles for player in players)}".strip()
+        for role in night.game.roles
+        if night.game.has_roles
+    )
 
 
 def _marks(attendee: Attendee) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 
 from tests.support.server import Server, field, labels, private, roster_csv, text
@@ -140,6 +141,12 @@ async def test_200_players_with_long_names_stay_within_discords_limits(server):
     late = server.member("Late")
     refusal = await late.submit_modal(await server.run("join", by=late), {"roles": ["Tank"]})
     assert "at most 200" in text(refusal)
+
+
+async def test_a_crowded_lobby_counts_who_plays_each_role(server):
+    await server.open_night(roster_csv(18, ["Tank"] * 3 + ["DPS,Support"] * 5 + ["DPS"] * 10))
+    footer = server.panel("lobby").embeds[0].footer.text
+    assert re.findall(r"(\w+)\s(\d+)", footer) == [("Tank", "3"), ("DPS", "15"), ("Support", "5")]
 
 
 async def test_names_stay_text(server):
