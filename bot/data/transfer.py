@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import math
 import tempfile
 import zlib
 from contextlib import aclosing
@@ -11,7 +12,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import Column, DateTime, MetaData, delete, exc, select
+from sqlalchemy import Column, DateTime, Float, Integer, MetaData, delete, exc, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.data.renumber import renumber
@@ -86,7 +87,7 @@ async def import_guild(database: Database, content: bytes, *, replace: bool) -> 
             for table in tables():
                 await write_rows(session, table, data[table.name])
             await continue_ids(session)
-    except (exc.StatementError, LookupError, TypeError, ValueError) as error:
+    except (exc.StatementError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise UserError(
             f"Nothing was imported, as the rows don't fit: {getattr(error, 'orig', error)}."
         ) from error
@@ -117,8 +118,8 @@ async def _upgraded(export: Export) -> dict[str, Rows]:
                 for table in schema.sorted_tables:
                     if table.name != "alembic_version":
                         rows = [
-                            {c.name: _from_json(c, row[c.name]) for c in table.c}
-                            for row in export.tables[table.name]
+                            {column.name: _cell(row, number, column) for column in table.c}
+                            for number, row in enumerate(export.tables[table.name], 1)
                         ]
                         if any(row[owner(table).name] != export.guild_id for row in rows):
                             raise ValueError(f"{table.name} has rows of another guild")
@@ -137,7 +138,17 @@ async def _ids_are_taken(session: AsyncSession, data: dict[str, Rows]) -> bool:
     return False
 
 
-def _from_json(column: Column[Any], value: Any) -> Any:
-    if value is not None and isinstance(column.type, DateTime):
+def _cell(row: dict[str, Any], number: int, column: Column[Any]) -> Any:
+    where = f"{column.name} in row {number} of {column.table.name}"
+    if column.name not in row:
+        raise ValueError(f"{where} is missing")
+    if (value := row[column.name]) is None:
+        return None
+    if isinstance(column.type, DateTime):
         return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None)
+    # SQLite would take anything, and a Discord id that was saved as a float has lost its last digits.
+    if isinstance(column.type, Integer) and not isinstance(value, int):
+        raise ValueError(f"{where} must be a whole number, written without a point or quotes")
+    if isinstance(column.type, Float) and not (isinstance(value, int | float) and math.isfinite(value)):
+        raise ValueError(f"{where} must be a number")
     return value

@@ -122,6 +122,9 @@ async def test_an_import_whose_ids_are_taken_keeps_both_guilds_whole(server, dat
         (lambda export: export.pop("tables"), "isn't a whole file"),
         (lambda export: export["tables"]["players"].clear(), "don't fit"),
         (lambda export: export["tables"]["players"][0].update(guild_id=1), "another guild"),
+        (lambda export: export["tables"]["players"][1].pop("name"), "name in row 2 of players is missing"),
+        (lambda export: export["tables"]["players"][0].update(discord_id=1.4e18), "must be a whole number"),
+        (lambda export: export["tables"]["players"][0].update(discord_id=10**30), "too large"),
     ],
 )
 async def test_a_bad_export_is_refused_whole(server, pugbot, tmp_path, damage, reason):
