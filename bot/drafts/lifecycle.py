@@ -11,7 +11,7 @@ from bot import timers
 from bot.db.tables.drafts import DraftRow, PickRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.drafts.state import How
-from bot.drafts.store import Change, load_draft, require_draft
+from bot.drafts.store import Change, draft_due, load_draft, require_draft
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.night import Night, load_night
@@ -115,10 +115,8 @@ async def cancel(guild: Guild, match_id: int) -> Change:
 async def drop_leavers(guild: Guild, timer: timers.Timer) -> Change | None:
     """Store the draft without those who have gone, which gives a new captain a clock of their own."""
     async with guild.write() as tx:
-        match = await tx.get(MatchRow, timer.subject_id)
-        if not await timers.consume(tx, timer) or match is None or match.status != Status.DRAFTING:
+        if not (stored := await draft_due(tx, timer)):
             return None
-        stored = await load_draft(tx, match)
         return await stored.save(stored.state, "Someone left the draft.", finish=False)
 
 

@@ -7,12 +7,10 @@ from balancer.draft.completion import Pick
 from balancer.draft.reasons import objection
 from balancer.text import listing
 from bot import timers
-from bot.db.tables.matches import MatchRow
 from bot.drafts.state import Clicker, DraftState, How
-from bot.drafts.store import PICK_TIMER, Change, load_draft, require_draft
+from bot.drafts.store import PICK_TIMER, Change, draft_due, require_draft
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild
-from bot.matches.state import Status
 
 _ABANDONED = timedelta(hours=6)
 
@@ -91,17 +89,15 @@ async def volunteer(guild: Guild, match_id: int, actor: Actor) -> Change:
 
 async def time_out(guild: Guild, timer: timers.Timer) -> Change | None:
     async with guild.write() as tx:
-        match = await tx.get(MatchRow, timer.subject_id)
-        if not await timers.consume(tx, timer) or match is None or match.status != Status.DRAFTING:
+        if not (stored := await draft_due(tx, timer)):
             return None
-        stored = await load_draft(tx, match)
         state, stored.row.due_at = stored.state, None
         seconds = state.snapshot.night.options.pick_seconds
         if seconds and (choice := state.draft.strongest_pick()):
             state = state.seating(How.TIMER, choice).with_only_choices()
         elif seconds and state.draft.seats_left:
             # There is no legal pick, but someone may yet join. An abandoned draft mustn't tick for ever.
-            if state.snapshot.night.attendees or tx.now < match.created_at + _ABANDONED:
-                stored.row.due_at = await timers.schedule(tx, PICK_TIMER, match.id, seconds)
+            if state.snapshot.night.attendees or tx.now < stored.match.created_at + _ABANDONED:
+                stored.row.due_at = await timers.schedule(tx, PICK_TIMER, stored.match.id, seconds)
             return None
         return await stored.save(state, "Time ran out.")

@@ -122,6 +122,14 @@ async def require_draft(tx: Tx, match_id: int, revision: int | None = None) -> S
     return await load_draft(tx, await require_match(tx, match_id, Status.DRAFTING, revision=revision))
 
 
+async def draft_due(tx: Tx, timer: timers.Timer) -> StoredDraft | None:
+    """Consume a draft's timer. None if it has fired already, or the draft is over."""
+    match = await tx.get(MatchRow, timer.subject_id)
+    if not await timers.consume(tx, timer) or match is None or match.status != Status.DRAFTING:
+        return None
+    return await load_draft(tx, match)
+
+
 async def load_draft(tx: Tx, match: MatchRow, named: dict[int, int] | None = None) -> StoredDraft:
     night = await load_night(tx, await tx.session.get_one(LobbyRow, match.lobby_id))
     snapshot = await Snapshot.take(tx, night, cast(Basis, match.basis))

@@ -11,7 +11,6 @@ from bot.drafts.state import Clicker, DraftState
 from bot.drafts.store import Change
 from bot.errors import UserError
 from bot.guilds.scope import Guild
-from bot.lobbies.store import open_lobby_ids
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, Control
 from cogs.ui.screen import Item
@@ -36,8 +35,7 @@ async def publish(bot: "PugBot", guild: Guild, change: Change) -> None:
     """Finished teams and new captains are posted anew, as an edit would notify nobody."""
     if change.finished:
         await bot.panels.post(guild, change.match)
-        for lobby_id in await open_lobby_ids(guild):
-            bot.panels.redraw(guild, lobby_id)
+        await bot.panels.redraw_all(guild)
     elif change.new_captains:
         await bot.panels.post(guild, change.match, ping=change.new_captains)
     else:

@@ -65,8 +65,7 @@ async def pick(ctx: Context, match_id: int, revision: int, team: int, player_id:
     who = await clicker(ctx)
     result = await picking.pick(ctx.guild, match_id, revision, who, team, player_id, role or None)
     if isinstance(result, Question):
-        screen = await _ask(ctx, result, team, player_id)
-        await (ctx.update if ctx.in_private else ctx.reply)(screen)
+        await ctx.show(await _ask(ctx, result, team, player_id))
         return
     await show(ctx, result)
     if ctx.in_private:
@@ -115,7 +114,7 @@ async def more(ctx: Context, match_id: int, page: int) -> None:
     pages = max(-(-len(state.draft.pool) // PAGE), 1)
     page = min(max(page, 0), pages - 1)
     rows = [*pick_controls(state, page), pager(lambda to: more(match_id, to), page, pages)]
-    await (ctx.update if ctx.in_private else ctx.reply)(Screen("The pool, by name.", rows=rows))
+    await ctx.show(Screen("The pool, by name.", rows=rows))
 
 
 @action("draft.volunteer", Access.EVERYONE)

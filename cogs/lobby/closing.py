@@ -11,7 +11,7 @@ from bot.matches.state import DRAW
 from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action, command
-from cogs.ui.screen import GOOD, Screen, mentions
+from cogs.ui.screen import GOOD, MOST_MENTIONS, Screen, mentions
 from cogs.ui.text import fit, name, plain
 
 
@@ -51,7 +51,7 @@ async def close(ctx: Context, lobby_id: int, cancel_number: int, bring_back: boo
     if closed.summary.matches:
         await ctx.bot.panels.announce(ctx.channel_id, _summary(closed.summary))
     if closed.players_went_to:
-        moved = closed.moved_accounts[:80]
+        moved = closed.moved_accounts[:MOST_MENTIONS]
         news = f"The night goes on in <#{closed.players_went_to}>. {mentions(moved)}".strip()
         await ctx.bot.panels.announce(ctx.channel_id, Screen(news, ping=moved))
     await ctx.done("Closed the lobby.")

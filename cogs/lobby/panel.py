@@ -8,7 +8,7 @@ from bot.lobbies.night import Attendee, Night
 from cogs.draft.start import start
 from cogs.lobby import automation, closing, hosting, queue
 from cogs.match import teams
-from cogs.ui.screen import ACCENT, GOOD, MUTED, Item, Screen, mentions
+from cogs.ui.screen import ACCENT, GOOD, MOST_MENTIONS, MUTED, Item, Screen, mentions
 from cogs.ui.text import clip, countdown, fit, name, place, plain, role_legend, role_mark
 
 # A longer list runs on as a paragraph, or it would fill a phone's screen several times over.
@@ -43,7 +43,7 @@ def lobby_panel(night: Night) -> Screen:
     embed.set_footer(text="  ".join([roles, *legend]).strip() or None)
     awaited = [
         a.player.discord_id for a in night.attendees.values() if a.ready is False and a.player.discord_id
-    ][:80]
+    ][:MOST_MENTIONS]
     return Screen(mentions(awaited) or None, embed, _controls(night), ping=awaited)
 
 

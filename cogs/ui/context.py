@@ -9,7 +9,7 @@ import discord
 from bot.errors import UserError
 from bot.guilds.config import GuildConfig
 from bot.guilds.scope import Actor
-from bot.lobbies.store import lobby_id_in, open_lobby_ids
+from bot.lobbies.store import lobby_id_in
 from bot.matches.store import match_id_in
 from bot.matches.teams import MatchRef
 from cogs.ui.forms import Form
@@ -149,9 +149,7 @@ class Context:
 
     async def redraw_all(self, but: int | None = None) -> None:
         """For a change, such as to the roster, that any of the guild's panels may show."""
-        for lobby_id in await open_lobby_ids(self.guild):
-            if lobby_id != but:
-                self.redraw(lobby_id)
+        await self.bot.panels.redraw_all(self.guild, but)
 
     async def post(self, subject: int | MatchRef, *, ping: Sequence[int] | None = None) -> None:
         """Put a lobby's or a match's panel at the bottom of its channel, in place of any older copy."""

@@ -14,6 +14,7 @@ from bot.errors import UserError
 from bot.guilds.scope import Guild
 from bot.lobbies import lifecycle
 from bot.lobbies.night import Night
+from bot.lobbies.store import open_lobby_ids
 from bot.matches import view
 from bot.matches.state import OPEN
 from bot.matches.teams import MatchRef
@@ -78,6 +79,11 @@ class Panels:
         stale.queue_only &= queue_only
         if lobby_id not in self._workers:
             self._workers[lobby_id] = asyncio.create_task(self._work(guild, lobby_id))
+
+    async def redraw_all(self, guild: Guild, but: int | None = None) -> None:
+        for lobby_id in await open_lobby_ids(guild):
+            if lobby_id != but:
+                self.redraw(guild, lobby_id)
 
     async def post(self, guild: Guild, subject: int | MatchRef, *, ping: Sequence[int] | None = None) -> None:
         """`ping` narrows whom the panel notifies."""

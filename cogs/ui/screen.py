@@ -71,5 +71,9 @@ class Screen:
         return view
 
 
+# As many as fit in a message's 2,000 characters, with a sentence.
+MOST_MENTIONS = 80
+
+
 def mentions(user_ids: Sequence[int]) -> str:
     return " ".join(f"<@{user_id}>" for user_id in user_ids)
