@@ -55,6 +55,17 @@ async def test_a_side_left_without_a_keeper_is_warned(server):
     assert "Team 2 has no goalkeepers" in field(server.panel("Match 1"), "Warnings")
 
 
+async def test_a_proof_beside_a_wide_gap_admits_that_the_teams_are_uneven(server):
+    await balanced(server, footballers(["Attacker"] * 6, [10, 2, 2, 2, 2, 2]))
+    assert "Uneven, but no line-up scores better" in text(server.panel("Match 1"))
+
+
+async def test_a_rank_on_a_curve_is_shown_with_what_it_counts_for(server):
+    await server.open_night("name,rank\nNew,1\nOld,15", "nuclear_dawn")
+    await server.press("Balance")
+    assert "**New** · 1 → 40" in text(server.panel("Match 1"))
+
+
 async def test_an_admin_changes_footballs_minimums(server):
     # The two keepers are only as good as the rest if they play together.
     teams = await balanced(server, footballers(["GK"] * 2 + ["Attacker"] * 4, [10, 1, 4, 5, 5, 5]))

@@ -76,6 +76,17 @@ async def test_a_moved_player_cannot_go_back_and_takes_no_loss(server):
     assert set(losses.values()) == {1}
 
 
+async def test_a_moved_player_who_was_benched_is_not_reshuffled_onto_their_old_side(server):
+    await short_handed(server, watch=False)
+    await server.run("unstack")
+    (name,) = await moved(server)
+    await server.run("match spec", player=name)
+    for number in (2, 3):
+        await server.press("Reshuffle")
+        assert f"Line-up {number}" in text(server.panel("Match 1"))
+        assert (await sides(server)).get(name) != 1
+
+
 async def test_whoever_joined_last_moves_first(server):
     members = await live_server(server, [15] * 2, [15] * 2, watch=False)
     for name in ("Early", "Other", "Last"):

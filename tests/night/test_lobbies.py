@@ -23,6 +23,18 @@ async def test_nobody_is_in_two_open_matches(server):
     assert len(seated(server, other)) == 10
 
 
+async def test_a_split_is_suggested_and_whoever_is_moved_back_is_pinged(server):
+    await server.open_night(20)
+    assert "/lobby split" in text(server.panel("lobby"))
+    await server.run("lobby split", channel=server.guild.create_text_channel("second"))
+    assert "/lobby split" not in text(server.panel("lobby"))
+
+    late = await server.sign_up("Late")
+    await server.run("lobby close")
+    await server.press("Move the players there")
+    assert server.last_pinged() == {late.id}
+
+
 async def test_a_split_keeps_roles_legal_and_places_in_the_rotation(server):
     await server.open_night(roster_csv(roles=ROLES))
     await server.press("Balance")
