@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from bot.db.database import Database
 from bot.db.migrate import migrate
-from bot.guilds.scope import Guild, StalePanel
+from bot.guilds.scope import Guild, Panel
 from bot.settings import Settings
 from bot.workflows.follow_ups import follow_up
 
@@ -16,7 +16,7 @@ class App:
         settings: Settings,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         on_deadline: Callable[[datetime], None] = lambda _: None,
-        on_stale: Callable[[Guild, Sequence[StalePanel]], None] = lambda *_: None,
+        on_stale: Callable[[Guild, Sequence[Panel]], None] = lambda *_: None,
     ) -> None:
         self.settings = settings
         self.clock = clock

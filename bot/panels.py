@@ -2,17 +2,17 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from enum import IntEnum
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, case, delete, func, select, update
+from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.db.database import Database
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.panels import PanelRow
-from bot.guilds.scope import Post, StalePanel, Tx
+from bot.guilds.scope import Panel, Post, Tx
 from bot.timers import Shards
 
 LOBBY, MATCH, OFFER = "lobby", "match", "offer"
@@ -28,35 +28,22 @@ class Follows(IntEnum):
     QUEUE = 2
 
 
-@dataclass(frozen=True)
-class Panel:
-    id: int
-    kind: str
-    subject_id: int
-    channel_id: int
-    message_channel_id: int | None
-    message_id: int | None
-    follows: int
-    version: int
-    nonce: int | None
-    ping: Sequence[int] | None
-
-
-_STALE = (PanelRow.id, PanelRow.channel_id, PanelRow.nonce)
+_COLUMNS = [PanelRow.__table__.c[field.name] for field in fields(Panel) if field.name in PanelRow.__table__.c]
 _OWN = PanelRow.guild_id == bindparam("guild")
-_OUTDATE = update(PanelRow).where(_OWN).values(version=PanelRow.version + 1).returning(*_STALE)
+_OUTDATE = update(PanelRow).where(_OWN).values(version=PanelRow.version + 1).returning(*_COLUMNS)
 _OF_LOBBIES = _OUTDATE.where(
     PanelRow.follows >= bindparam("level"), PanelRow.lobby_id.in_(bindparam("lobbies", expanding=True))
 )
-_OF_GUILD = _OUTDATE.where(PanelRow.follows >= Follows.LOBBY.value)
-# Until it is drawn again, nothing is known of what such a panel will show.
+# Until a named panel is drawn again, nothing is known of what it will show.
+_IS_NAMED = tuple_(PanelRow.kind, PanelRow.subject_id).in_(bindparam("named", expanding=True))
+_OF_GUILD = _OUTDATE.where(PanelRow.follows >= Follows.LOBBY.value).values(
+    follows=case((_IS_NAMED, Follows.QUEUE.value), else_=PanelRow.follows)
+)
 _NAMED = _OUTDATE.where(PanelRow.kind == bindparam("of"), PanelRow.subject_id == bindparam("subject")).values(
     follows=Follows.QUEUE.value
 )
 _BY_ID = (
-    select(*(PanelRow.__table__.c[field.name] for field in fields(Panel)))
-    .where(_OWN, PanelRow.id.in_(bindparam("ids", expanding=True)))
-    .order_by(PanelRow.id)
+    select(*_COLUMNS).where(_OWN, PanelRow.id.in_(bindparam("ids", expanding=True))).order_by(PanelRow.id)
 )
 _THIS = PanelRow.id == bindparam("panel")
 _UNCHANGED = PanelRow.version == bindparam("seen")
@@ -75,7 +62,7 @@ def _upsert(insert: sqlite.Insert | postgresql.Insert) -> Executable:
     return insert.on_conflict_do_update(
         index_elements=["guild_id", "kind", "subject_id"],
         set_=changes | {key: new[key] for key in ("channel_id", "follows", "ping")},
-    ).returning(*_STALE)
+    ).returning(*_COLUMNS)
 
 
 _POST = {"sqlite": _upsert(sqlite.insert(PanelRow)), "postgresql": _upsert(postgresql.insert(PanelRow))}
@@ -103,21 +90,27 @@ async def exists(tx: Tx, kind: str, subject_id: int) -> bool:
     return bool(await tx.first(tx.select(PanelRow, PanelRow.kind == kind, PanelRow.subject_id == subject_id)))
 
 
-async def store_marks(tx: Tx, lobbies: Mapping[int, Follows], *, everywhere: bool) -> list[StalePanel]:
+async def store_marks(tx: Tx, lobbies: Mapping[int, Follows], *, everywhere: bool) -> list[Panel]:
     """Mark the panels that were named, and those that follow what changed in these lobbies or everywhere."""
-    rows: list[Any] = []
-    for (kind, subject_id), wish in tx.panels.items():
-        if wish:
-            rows += await _mark_for_posting(tx, kind, subject_id, wish)
-        else:
-            rows += await tx.rows(_NAMED, guild=tx.guild_id, of=kind, subject=subject_id)
+    marked: dict[tuple[str, int], Panel] = {}
+
+    def note(rows: Sequence[Any], level: Follows = Follows.NOTHING) -> None:
+        for row in rows:
+            key = row.kind, row.subject_id
+            marked[key] = Panel(**row._mapping, outdated_at=0 if key in tx.panels else level)
+
     if everywhere:
-        rows += await tx.rows(_OF_GUILD, guild=tx.guild_id)
+        note(await tx.rows(_OF_GUILD, guild=tx.guild_id, named=list(tx.panels)), Follows.LOBBY)
     else:
         for level in set(lobbies.values()):
             ids = [lobby_id for lobby_id, own in lobbies.items() if own is level]
-            rows += await tx.rows(_OF_LOBBIES, guild=tx.guild_id, level=level.value, lobbies=ids)
-    return [StalePanel(row.id, row.channel_id, row.nonce is not None) for row in rows]
+            note(await tx.rows(_OF_LOBBIES, guild=tx.guild_id, level=level.value, lobbies=ids), level)
+    for (kind, subject_id), wish in tx.panels.items():
+        if wish:
+            note(await _mark_for_posting(tx, kind, subject_id, wish))
+        elif (kind, subject_id) not in marked or not everywhere:
+            note(await tx.rows(_NAMED, guild=tx.guild_id, of=kind, subject=subject_id))
+    return sorted(marked.values(), key=lambda panel: panel.id)
 
 
 async def _mark_for_posting(tx: Tx, kind: str, subject_id: int, wish: Post) -> Sequence[Any]:
@@ -144,14 +137,14 @@ async def read(tx: Tx, ids: Collection[int]) -> list[Panel]:
     return [Panel(*row) for row in await tx.rows(_BY_ID, guild=tx.guild_id, ids=list(ids))]
 
 
-async def left_stale(database: Database, shards: Shards) -> list[tuple[int, StalePanel]]:
+async def left_stale(database: Database, shards: Shards) -> list[tuple[int, Panel]]:
     """The marks that an earlier run never cleared, each with its guild's id."""
-    query = select(PanelRow.guild_id, *_STALE).where(
+    query = select(PanelRow.guild_id, *_COLUMNS).where(
         shards.serve(PanelRow.guild_id), PanelRow.version > PanelRow.drawn
     )
     async with database.read() as session:
         rows = await session.execute(query)
-    return [(row.guild_id, StalePanel(row.id, row.channel_id, row.nonce is not None)) for row in rows]
+    return [(guild_id, Panel(*columns)) for guild_id, *columns in rows]
 
 
 # Nothing else depends on where a panel is or on what it shows, so these needn't lock a guild.

@@ -4,17 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, select
 
 from bot.db.database import Database
 from bot.db.tables.guilds import TimerRow
 from bot.guilds.scope import Guild, Tx
-
-_FIND = select(TimerRow.id).where(
-    TimerRow.guild_id == bindparam("guild"),
-    TimerRow.kind == bindparam("kind"),
-    TimerRow.subject_id == bindparam("subject"),
-)
 
 
 @dataclass(frozen=True)
@@ -57,7 +51,7 @@ async def cancel(tx: Tx, kind: str, subject_id: int) -> None:
 
 
 async def is_set(tx: Tx, kind: str, subject_id: int) -> bool:
-    return bool(await tx.remembered(_FIND, guild=tx.guild_id, kind=kind, subject=subject_id))
+    return bool(await tx.find(TimerRow, kind=kind, subject_id=subject_id))
 
 
 async def consume(tx: Tx, timer: Timer) -> bool:

@@ -5,10 +5,12 @@ import shutil
 import pytest
 import simcord
 from hypothesis import settings
+from sqlalchemy import select
 
 from bot.app import App
 from bot.db.database import parse_url
 from bot.db.migrate import migrate
+from bot.guilds.scope import Tx
 from bot.settings import Settings
 from cogs.client import create_bot
 from tests.support.postgres import POSTGRES, scratch_database
@@ -88,3 +90,26 @@ async def app(bot_settings):
     await app.start()
     yield app
     await app.close()
+
+
+@pytest.fixture
+def memory_is_never_stale(monkeypatch):
+    """Whatever is answered from memory is asked of the database too."""
+    remembered, find = Tx.remembered, Tx.find
+
+    async def checked_query(tx, query, **parameters):
+        rows = await remembered(tx, query, **parameters)
+        assert sorted(map(repr, rows)) == sorted(map(repr, await tx.rows(query, **parameters)))
+        return rows
+
+    async def checked_find(tx, table, **columns):
+        copies, own = await find(tx, table, **columns), table.__table__
+        stored = await tx.rows(select(own).where(own.c.guild_id == tx.guild_id).order_by(own.c.id))
+        for key, value in columns.items():
+            values = value if isinstance(value, tuple) else (value,)
+            stored = [row for row in stored if getattr(row, key) in values]
+        assert [tuple(getattr(copy, column.key) for column in own.c) for copy in copies] == stored
+        return copies
+
+    monkeypatch.setattr(Tx, "remembered", checked_query)
+    monkeypatch.setattr(Tx, "find", checked_find)

@@ -3,7 +3,18 @@
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, Integer, MetaData, Text, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from bot.config.stored import Stored
@@ -42,6 +53,10 @@ class TypedJson(TypeDecorator[Stored]):
 class Base(DeclarativeBase):
     """JSON columns don't notice changes in place: assign a new value."""
 
+    __table__: ClassVar[Table]
+    # Whether its rows are kept in their guild's memory, which `Tx.find` needs.
+    remembered: ClassVar[bool] = False
+
     metadata = MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",
@@ -73,8 +88,6 @@ class GuildOwned(Base):
     """A row that belongs to one guild, and goes when that guild's data does."""
 
     __abstract__ = True
-    # Whether looking up a row by id may answer from memory.
-    remembered: ClassVar[bool] = False
 
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-2)
     guild_id: Mapped[int] = mapped_column(reference("guilds"), index=True, sort_order=-1)

@@ -1,26 +1,40 @@
 """One guild's view of the database. Every service takes a Guild, so no query can forget whose it is."""
 
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, CursorResult, Executable, Select, bindparam, delete, select, update
+from sqlalchemy import (
+    ColumnElement,
+    CursorResult,
+    Executable,
+    Insert,
+    Select,
+    Update,
+    bindparam,
+    delete,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import UnboundExecutionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession
-from sqlalchemy.orm import make_transient_to_detached
 from sqlalchemy.orm.util import identity_key
+from sqlalchemy.sql.expression import UpdateBase
 
 from balancer.game import Game
 from bot.config.guild import GuildConfig
 from bot.db.base import GuildOwned
 from bot.db.changes import RecordingSession
 from bot.db.database import Database
-from bot.db.memory import Memories, Memory, tables_in, written_on
+from bot.db.memory import Memories, Memory, query_for
 from bot.db.tables.guilds import GuildRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
 from bot.guilds.games import find_game
 from bot.settings import Settings
 
@@ -40,13 +54,8 @@ _LOCK = (
 
 
 @cache
-def _by_id(table: type[Row]) -> Select[Row]:
-    return select(table).where(table.id == bindparam("id"), table.guild_id == bindparam("guild"))
-
-
-@cache
-def _table_of(query: Select[Row]) -> Any:
-    return query.column_descriptions[0]["entity"]
+def _with_whole_rows(statement: Insert | Update) -> Executable:
+    return statement.returning(statement.table)
 
 
 @dataclass(frozen=True)
@@ -67,16 +76,34 @@ class Post:
 
 
 @dataclass(frozen=True)
-class StalePanel:
+class Panel:
+    """A panel's row, as its latest mark left it."""
+
     id: int
+    kind: str
+    subject_id: int
     channel_id: int
-    needs_post: bool
+    message_channel_id: int | None
+    message_id: int | None
+    follows: int
+    version: int
+    nonce: int | None
+    ping: Sequence[int] | None
+    # The least that it had to follow to get that mark. Zero if it was marked by name.
+    outdated_at: int = 0
 
 
 class Tx:
     """One transaction within one guild. Run no search and no network call inside it."""
 
-    def __init__(self, session: AsyncSession, guild_id: int, now: datetime, memories: Memories) -> None:
+    def __init__(
+        self,
+        session: AsyncSession,
+        guild_id: int,
+        now: datetime,
+        memories: Memories,
+        known: Memory | None = None,
+    ) -> None:
         self.session = session
         self.guild_id = guild_id
         self.now = now
@@ -86,13 +113,11 @@ class Tx:
         self.panels: dict[tuple[str, int], Post | None] = {}
         self._loaded: dict[Hashable, Any] = {}
         self._memories = memories
-        self._memory = Memory(0)
-        # Null in a read.
-        self._written: set[str] | None = None
-        self._new_version = 0
+        self._record = cast(RecordingSession, session.sync_session)
+        self._known = known
+        self._writes = False
         # The session forgets rows that nothing refers to, and would query for them again.
         self._held: list[object] = []
-        self._config: GuildConfig | None = None
         self._connection: AsyncConnection | None = None
 
     async def lock(self) -> None:
@@ -103,40 +128,45 @@ class Tx:
                 GuildRow
             )
             await self.run(insert.values(id=self.guild_id, config=GuildConfig()).on_conflict_do_nothing())
-        self._config, self._new_version = found[0]
-        self._memory = self._memories.at(self.guild_id, self._new_version - step)
-        self._written = await (await self.session.connection()).run_sync(written_on)
-        self._written.clear()
+        (config, version), self._writes = found[0], True
+        before = self._memories.at(self.guild_id, version - step, config)
+        self._known = self._record.memory = before.branch(version)
 
-    async def commit(self) -> None:
-        await self.session.flush()
-        written = set(self._written or ())
+    async def commit(self) -> Memory:
         await self.session.commit()
-        self._memories.carry_over(self.guild_id, self._memory, self._new_version, written)
+        return self._memories.keep(self.guild_id, self._record.memory)
 
     async def config(self) -> GuildConfig:
-        if self._config is None:
-            self._config, version = next(
-                iter(await self.rows(_READ, guild=self.guild_id)), (GuildConfig(), 0)
-            )
-            self._memory = self._memories.at(self.guild_id, version)
-        return self._config
+        return (self._known or await self._memory()).config
 
     async def configure(self, **changes: Any) -> GuildConfig:
-        assert self._written is not None, "only a write transaction can change settings"
-        self._config = GuildConfig.model_validate({**dict(await self.config()), **changes})
-        (await self.session.get_one(GuildRow, self.guild_id)).config = self._config
-        return self._config
+        assert self._writes, "only a write transaction can change settings"
+        config = GuildConfig.model_validate({**dict(await self.config()), **changes})
+        self._record.memory.config = (await self.session.get_one(GuildRow, self.guild_id)).config = config
+        return config
 
     async def changes(self) -> RecordingSession:
-        await self.session.flush()
-        return cast(RecordingSession, self.session.sync_session)
+        await self._flush()
+        return self._record
 
     async def once(self, key: Hashable, load: Callable[[], Awaitable[Value]]) -> Value:
         """A read sees one moment, so what it has loaded holds until it ends. A write loads afresh."""
-        if self._written is not None or key not in self._loaded:
+        if self._writes or key not in self._loaded:
             self._loaded[key] = await load()
         return cast(Value, self._loaded[key])
+
+    async def derived(
+        self, key: Hashable, load: Callable[[], Awaitable[Value]], *, from_results: bool = False
+    ) -> Value:
+        """As `once`, for a value that holds no tracked object. It is kept until the guild's next write.
+
+        One that comes `from_results` alone is kept until a result or a lobby changes.
+        """
+        memory = await self._memory()
+        kept = memory.from_results if from_results else memory.derived
+        if key not in kept:
+            kept[key] = await load()
+        return cast(Value, kept[key])
 
     async def game(self, text: str | None = None) -> Game:
         return find_game(await self.config(), text)
@@ -151,35 +181,65 @@ class Tx:
         """Plain rows, which cost half as much as objects that the session tracks."""
         return (await self.run(query, **parameters)).all()
 
+    async def batches(
+        self, query: Executable, *, few: bool = False, **parameters: object
+    ) -> AsyncIterator[Sequence[Any]]:
+        """As `rows`, but other guilds get a turn during a long read. `few` rows aren't worth a stream."""
+        if few:
+            yield await self.rows(query, **parameters)
+            return
+        async with (await self.session.connection()).stream(query, parameters) as rows:
+            async for batch in rows.partitions(2000):
+                yield batch
+
     async def remembered(self, query: Select[*tuple[Any, ...]], **parameters: Hashable) -> Sequence[Any]:
         """As `rows`, for a busy query that is built once. It isn't asked again until its tables change."""
-        await self.config()
-        if self._written is not None:
-            await self.session.flush()
-            if tables_in(query) & self._written:
-                return await self.rows(query, **parameters)
-        key, answers = (query, tuple(parameters.items())), self._memory.answers
-        if key not in answers:
-            answers[key] = await self.rows(query, **parameters)
-        return answers[key]
+        memory, key = await self._memory(), (query, tuple(parameters.items()))
+        if key not in memory.answers:
+            memory.answers[key] = await self.rows(query, **parameters)
+        return memory.answers[key]
 
-    async def remembered_objects(self, query: Select[Row], **parameters: Hashable) -> list[Row]:
-        """The same, as objects that the session tracks. Their table must have no relationship to load."""
-        table, objects = _table_of(query), []
-        for row in await self.remembered(query, **parameters):
-            if (tracked := self.session.identity_map.get(identity_key(table, row.id))) is None:
-                make_transient_to_detached(tracked := table(**row._mapping))
-                self.session.add(tracked)
-            objects.append(tracked)
+    async def find(self, table: type[Row], **columns: Hashable) -> list[Row]:
+        """The rows with these values, or any of a tuple's, oldest first and from memory if it can be.
+
+        They are copies for reading, with the table's columns and nothing else.
+        """
+        assert table.remembered
+        memory, own = await self._memory(), table.__table__
+        where = tuple((key, v if isinstance(v, tuple) else (v,)) for key, v in columns.items())
+        if (found := memory.find(own, where)) is None:
+            rows = await self.rows(query_for(own, where, self.guild_id))
+            memory.learn(own, where, (row for row in rows if row.guild_id == self.guild_id))
+            found = memory.find(own, where)
+        return found or []
+
+    async def objects(self, table: type[Row], **columns: Hashable) -> list[Row]:
+        """As `find`, but as objects that the session tracks, each with its player if it has one."""
+        copies: list[Any] = await self.find(table, **columns)
+        if "player" in table.__mapper__.relationships:
+            players = {p.id: p for p in await self.objects(PlayerRow, id=tuple(c.player_id for c in copies))}
+            objects = [self._record.track(table, copy, player=players[copy.player_id]) for copy in copies]
+        else:
+            objects = [self._record.track(table, copy) for copy in copies]
         self._held += objects
         return objects
 
     async def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
-        """Run a statement past the session, whose objects won't show what it changes."""
-        if self._written is not None:
-            await self.session.flush()
-        self._connection = self._connection or await self.session.connection()
-        return await self._connection.execute(statement, parameters)
+        """Run a statement past the session. No object shows what it changes, and nothing follows from it."""
+        result = await self._execute(statement, parameters)
+        if isinstance(statement, UpdateBase):
+            self._record.memory.note_statement(statement)
+        return result
+
+    async def save_quietly(
+        self, table: type[Row], statement: Insert | Update, *parameters: Mapping[str, object]
+    ) -> None:
+        """As `run`, for a statement that is built once. The memory and the session's objects keep up."""
+        rows = (await self._execute(_with_whole_rows(statement), parameters)).all()
+        self._record.memory.note_saved(table.__table__, rows)
+        for row in rows:
+            if tracked := self.session.identity_map.get(identity_key(table, row.id)):
+                vars(tracked).update(row._mapping)
 
     async def first(self, query: Select[Value]) -> Value | None:
         return (await self.session.scalars(query.limit(1))).first()
@@ -188,13 +248,9 @@ class Tx:
         """The row with an id that came from outside, if it is this guild's."""
         row = self.session.identity_map.get(identity_key(table, row_id))
         if (row is None or row in self.session.deleted) and 0 < row_id < 2**63:
-            if not table.remembered:
-                row = await self.session.scalar(_by_id(table), {"id": row_id, "guild": self.guild_id})
-                self._held.append(row)
-            else:
-                row = next(
-                    iter(await self.remembered_objects(_by_id(table), id=row_id, guild=self.guild_id)), None
-                )
+            if table.remembered:
+                return next(iter(await self.objects(table, id=row_id)), None)
+            self._held.append(row := await self.first(self.select(table, table.id == row_id)))
         return row if row and row.guild_id == self.guild_id else None
 
     async def one(self, table: type[Row], row_id: int) -> Row:
@@ -211,6 +267,24 @@ class Tx:
     async def delete(self, table: type[Row], *conditions: ColumnElement[bool]) -> None:
         await self.session.execute(delete(table).where(table.guild_id == self.guild_id, *conditions))
 
+    async def _memory(self) -> Memory:
+        if self._known is None:
+            config, version = next(iter(await self.rows(_READ, guild=self.guild_id)), (GuildConfig(), 0))
+            self._known = self._memories.at(self.guild_id, version, config)
+        await self._flush()
+        return self._known
+
+    async def _flush(self) -> None:
+        session = self._record
+        # Asking first saves the switch to a greenlet.
+        if self._writes and (session.new or session.deleted or session.identity_map.check_modified()):
+            await self.session.flush()
+
+    async def _execute(self, statement: Executable, parameters: Any) -> CursorResult[Any]:
+        await self._flush()
+        self._connection = self._connection or await self.session.connection()
+        return await self._connection.execute(statement, parameters)
+
 
 @dataclass(eq=False)
 class Guild:
@@ -221,19 +295,35 @@ class Guild:
     database: Database
     clock: Callable[[], datetime]
     # Runs before each commit, and returns the panels that the transaction has put out of date.
-    follow_up: Callable[[Tx], Awaitable[Sequence[StalePanel]]]
+    follow_up: Callable[[Tx], Awaitable[Sequence[Panel]]]
     on_deadline: Callable[[datetime], None]
-    on_stale: Callable[["Guild", Sequence[StalePanel]], None]
+    on_stale: Callable[["Guild", Sequence[Panel]], None]
     # Set while Discord waits for a first response that depends on a read.
     awaiting_first_response: bool = False
     _config: GuildConfig | None = None
+    _last_write: Memory | None = None
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
         async with self.database.read(express=self.awaiting_first_response) as session:
             tx = Tx(session, self.id, self.clock(), self.database.memories)
             yield tx
-        self._config = self._config or tx._config
+        if tx._known and self._config is None:
+            self._config = tx._known.config
+
+    async def recall(self, read: Callable[[Tx], Awaitable[Value]]) -> Value:
+        """Run a read on the memory alone or, if that lacks anything, again on the database.
+
+        It may miss another process's latest write, so it is for drawing and for choosing what to try.
+        """
+        memories = self.database.memories
+        if known := self._last_write or memories.latest(self.id):
+            # A session with no database refuses any statement.
+            with suppress(UnboundExecutionError, UserError):
+                session = AsyncSession(sync_session_class=RecordingSession)
+                return await read(Tx(session, self.id, self.clock(), memories, known))
+        async with self.read() as tx:
+            return await read(tx)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:
@@ -244,10 +334,11 @@ class Guild:
             tx.now = self.clock()
             yield tx
             stale = await self.follow_up(tx)
-            await tx.commit()
-        self._config = await tx.config()
-        if stale:
-            self.on_stale(self, stale)
+            self._last_write = await tx.commit()
+            self._config = self._last_write.config
+            # With no pause after the commit, so that marks arrive in the order that they were made.
+            if stale:
+                self.on_stale(self, stale)
         if tx.deadlines:
             self.on_deadline(min(tx.deadlines.values()))
 

@@ -50,7 +50,7 @@ async def catch_up(guild: Guild, timer: timers.Timer) -> tuple[Arrivals | None, 
         live = await LiveMatch.load(tx, match.id)
         leavers, arrivals = drop_leavers(live), await seat_latecomers(live)
         if leavers or arrivals:
-            await revise_teams(tx, match, list(live.seats.values()), drop_in=True)
+            await revise_teams(tx, match, drop_in=True)
         await keep_watch(live)
         await _offer_open_seats(live, state)
         # It marks those who have gone.
@@ -80,9 +80,8 @@ async def _current_state(tx: Tx, match: MatchRow) -> LiveMatchRow:
     """A reshuffle makes new teams, so the warm-up starts again and everyone is level."""
     state = await state_of(tx, match.id)
     if state is None:
-        return tx.add(
-            LiveMatchRow(match_id=match.id, teams_at=tx.now, reshuffles=len(match.shown), offered=[])
-        )
+        teams_at = tx.now if match.drafted else match.created_at
+        state = tx.add(LiveMatchRow(match_id=match.id, teams_at=teams_at, reshuffles=0, offered=[]))
     if state.reshuffles != len(match.shown):
         state.teams_at, state.reshuffles, state.quiet = tx.now, len(match.shown), False
         if not awaits_kick_off(match, tx.now):

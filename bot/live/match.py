@@ -191,7 +191,8 @@ async def state_of(tx: Tx, match_id: int) -> LiveMatchRow | None:
 def _has_begun(tx: Tx, match: MatchRow, state: LiveMatchRow | None) -> bool:
     if match.kick_off_at:
         return tx.now >= match.kick_off_at
-    return state is not None and tx.now >= state.teams_at + WARM_UP
+    teams_at = state.teams_at if state else None if match.drafted else match.created_at
+    return teams_at is not None and tx.now >= teams_at + WARM_UP
 
 
 async def in_play(guild: Guild, match_id: int) -> bool:
@@ -215,4 +216,4 @@ async def changing(guild: Guild, match_id: int, *, drop_in: bool = False) -> Asy
 
 
 async def save(live: LiveMatch, *, drop_in: bool = False) -> None:
-    await revise_teams(live.tx, live.row, list(live.seats.values()), drop_in=drop_in)
+    await revise_teams(live.tx, live.row, drop_in=drop_in)

@@ -6,11 +6,11 @@ from bot.db.tables.matches import MatchRow
 from bot.lobbies.night import Night
 
 
-def stored_alternative(found: Alternative | None, match: MatchRow) -> StoredAlternative | None:
+def stored_alternative(found: Alternative | None, revision: int) -> StoredAlternative | None:
     if found is None:
         return None
     one, two = (tuple((seat.player_id, seat.role) for seat in team) for team in found.teams)
-    return StoredAlternative(**vars(found) | {"teams": (one, two)}, revision=match.revision)
+    return StoredAlternative(**vars(found) | {"teams": (one, two)}, revision=revision)
 
 
 def on_offer(night: Night, match: MatchRow) -> StoredAlternative | None:

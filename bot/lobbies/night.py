@@ -4,10 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
 from typing import Any
-
-from sqlalchemy import bindparam, or_, select
 
 from balancer import Player, Problem
 from balancer.game import Game
@@ -21,28 +18,11 @@ from bot.config.lobby import LobbyOptions, VoiceChannels
 from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Guild, Tx
-from bot.lobbies.store import require_lobby
+from bot.lobbies.store import in_queue_order, require_lobby
 from bot.matches.log import Played, tonight
 from bot.matches.state import OPEN, Status
-from bot.roster.player import PLAYER_COLUMNS, RosterPlayer, display_names
-
-_ENTRIES = (
-    select(*PLAYER_COLUMNS, EntryRow.ticket, EntryRow.afk, EntryRow.afk_until, EntryRow.must_play)
-    .add_columns(EntryRow.lock_team, EntryRow.lock_role, EntryRow.modifier)
-    .add_columns(EntryRow.roles, EntryRow.volunteer_role, EntryRow.ready)
-    .join_from(EntryRow, EntryRow.player)
-    .where(EntryRow.lobby_id == bindparam("lobby"))
-    .order_by(EntryRow.ticket, EntryRow.id)
-)
-_WISHES = select(WishRow).where(WishRow.lobby_id == bindparam("lobby")).order_by(WishRow.id)
-_OPEN_MATCHES = (
-    select(MatchRow.id, MatchRow.number, MatchRow.status, MatchRow.lobby_id, MatchRow.voice_pair)
-    .add_columns(MatchRow.team_one_name, SeatRow.player_id, SeatRow.team)
-    .add_columns(SeatRow.seated, SeatRow.reserved, SeatRow.credited)
-    .outerjoin(SeatRow, SeatRow.match_id == MatchRow.id)
-    .where(MatchRow.guild_id == bindparam("guild"), or_(*(MatchRow.status == status for status in OPEN)))
-    .order_by(MatchRow.id)
-)
+from bot.roster.lookup import players_by_id
+from bot.roster.player import RosterPlayer, display_names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -260,7 +240,7 @@ async def read_night(guild: Guild, lobby_id: int) -> Night:
 
 
 async def load_night(tx: Tx, lobby: LobbyRow) -> Night:
-    return await tx.once((Night, lobby.id), lambda: _load_night(tx, lobby))
+    return await tx.derived((Night, lobby.id), lambda: _load_night(tx, lobby))
 
 
 async def night_of(tx: Tx, match: MatchRow) -> Night:
@@ -269,14 +249,15 @@ async def night_of(tx: Tx, match: MatchRow) -> Night:
 
 async def _load_night(tx: Tx, lobby: LobbyRow) -> Night:
     game = await tx.game(lobby.game_id)
-    entries = await tx.remembered(_ENTRIES, lobby=lobby.id)
-    wishes = await tx.remembered(_WISHES, lobby=lobby.id)
+    entries = in_queue_order(await tx.find(EntryRow, lobby_id=lobby.id))
+    wishes = await tx.find(WishRow, lobby_id=lobby.id)
     matches, reserved = await _open_matches(tx, lobby)
     here = {None, *(match.id for match in matches)}
-    players = [RosterPlayer.from_row(entry) for entry in entries]
-    names = display_names(players)
+    players = await players_by_id(tx, (entry.player_id for entry in entries))
+    names = display_names(list(players.values()))
     attendees = {}
-    for entry, player in zip(entries, players, strict=True):
+    for entry in entries:
+        player = players[entry.player_id]
         own = player.profile(game).roles_in(game, instead=entry.roles)
         volunteered = [role for role in game.role_names if role == entry.volunteer_role and role not in own]
         attendees[player.id] = Attendee(
@@ -306,7 +287,7 @@ async def _load_night(tx: Tx, lobby: LobbyRow) -> Night:
         attendees=attendees,
         together=tuple((wish.first_id, wish.second_id) for wish in wishes if wish.together),
         apart=tuple((wish.first_id, wish.second_id) for wish in wishes if not wish.together),
-        history=tuple(await tonight(tx, lobby.night_id)),
+        history=await tonight(tx, lobby.night_id),
         streaks_after=lobby.streaks_after,
         matches=matches,
         reserved=reserved,
@@ -315,16 +296,18 @@ async def _load_night(tx: Tx, lobby: LobbyRow) -> Night:
 
 async def _open_matches(tx: Tx, lobby: LobbyRow) -> tuple[tuple[OpenMatch, ...], dict[int, int]]:
     """This lobby's open matches, and the match that holds each player of the guild who is in one."""
-    rows = await tx.remembered(_OPEN_MATCHES, guild=tx.guild_id)
-    matches = []
-    for _, group in groupby((row for row in rows if row.lobby_id == lobby.id), key=lambda row: row.id):
-        seats = list(group)
-        playing = frozenset(row.player_id for row in seats if row.seated)
-        benched = frozenset(row.player_id for row in seats if row.team is None and row.credited)
-        uncredited = frozenset(row.player_id for row in seats if row.seated and not row.credited)
-        row = seats[0]
-        status, named = Status(row.status), bool(row.team_one_name)
-        matches.append(
-            OpenMatch(row.id, row.number, status, playing, benched, uncredited, row.voice_pair, named)
-        )
-    return tuple(matches), {row.player_id: row.id for row in rows if row.reserved}
+    matches, reserved = [], dict[int, int]()
+    for match in await tx.find(MatchRow, status=OPEN):
+        seats = await tx.find(SeatRow, match_id=match.id)
+        reserved |= {seat.player_id: match.id for seat in seats if seat.reserved}
+        if match.lobby_id == lobby.id:
+            playing = frozenset(seat.player_id for seat in seats if seat.seated)
+            benched = frozenset(seat.player_id for seat in seats if seat.team is None and seat.credited)
+            uncredited = frozenset(seat.player_id for seat in seats if seat.seated and not seat.credited)
+            status, named = Status(match.status), bool(match.team_one_name)
+            matches.append(
+                OpenMatch(
+                    match.id, match.number, status, playing, benched, uncredited, match.voice_pair, named
+                )
+            )
+    return tuple(matches), reserved

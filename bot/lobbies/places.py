@@ -18,13 +18,13 @@ _KEEP = update(PlayerRow).where(PlayerRow.id == bindparam("player")).values(left
 async def keep(tx: Tx, lobby: LobbyRow, entry: EntryRow) -> None:
     marks = {key: getattr(entry, key) for key in _OF_THE_ENTRY}
     place = LeftPlace(channel_id=lobby.channel_id, game_id=lobby.game_id, left_at=tx.now, **marks)
-    # Past the session, where a changed player would have every lobby's panels drawn again.
-    await tx.run(_KEEP, player=entry.player_id, place=place)
+    # Quietly, as a changed player would have every lobby's panels drawn again.
+    await tx.save_quietly(PlayerRow, _KEEP, {"player": entry.player_id, "place": place})
 
 
 async def forfeit(tx: Tx, entry: EntryRow) -> None:
     """For someone whom a host takes out, who may have left and come back a moment before."""
-    await tx.run(_KEEP, player=entry.player_id, place=None)
+    await tx.save_quietly(PlayerRow, _KEEP, {"player": entry.player_id, "place": None})
 
 
 def kept_for(tx: Tx, lobby: LobbyRow, player: PlayerRow) -> dict[str, Any]:

@@ -48,8 +48,14 @@ class Presence:
 
 
 async def signup_needed(guild: Guild, lobby_id: int, actor: Actor) -> tuple[Game, bool] | None:
-    async with guild.read() as tx:
+    async def needed(tx: Tx) -> tuple[Game, bool] | None:
         return await profile_needed(tx, (await require_lobby(tx, lobby_id)).game_id, actor)
+
+    if not await guild.recall(needed):
+        return None
+    # A roster may have been imported from the command line since.
+    async with guild.read() as tx:
+        return await needed(tx)
 
 
 async def profile_needed(tx: Tx, game_id: str, actor: Actor) -> tuple[Game, bool] | None:
@@ -120,7 +126,7 @@ async def admit(tx: Tx, lobby: LobbyRow, players: Sequence[PlayerRow], *, by_hos
     """Put players in the queue, or bring them back from AFK. Returns those for whom that is a change."""
     bans = await bans_in_force(tx)
     ids = {player.id for player in players}
-    entries = {entry.player_id: entry for entry in await entries_among(tx, lobby, sorted(ids))}
+    entries = {entry.player_id: entry for entry in await entries_among(tx, lobby, ids)}
     size, ticket = await size_and_next_ticket(tx, lobby)
     if size + len(ids - entries.keys()) > MAX_PLAYERS:
         raise UserError(f"A lobby holds at most {MAX_PLAYERS} players. Open another in a second channel.")

@@ -10,6 +10,7 @@ from bot.config.lobby import Basis
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.guilds.scope import Tx
 from bot.lobbies.night import Night
+from bot.roster.lookup import players_by_id
 from bot.roster.player import Profile
 from bot.stats import ratings
 from bot.stats.community import community_of, load_community
@@ -112,30 +113,25 @@ def with_skills(problem: Problem, skills: Skills) -> Problem:
 
 
 async def revise_teams(
-    tx: Tx,
-    match: MatchRow,
-    seats: Iterable[SeatRow],
-    *,
-    drop_in: bool = False,
-    learned: Ratings | None = None,
+    tx: Tx, match: MatchRow, *, drop_in: bool = False, learned: Ratings | None = None
 ) -> None:
     """Start a new revision of the teams: older buttons go stale, and what was said of the teams lapses.
 
     A `drop_in` is someone joining or leaving a running match, which leaves buttons and votes standing.
     """
-    seats = list(seats)
-    match.optimal, match.worse_by = False, None
-    match.win_chance = await _win_chance(tx, match, seats, learned)
+    seats = await tx.find(SeatRow, match_id=match.id)
+    chance = await win_chance(tx, await tx.game(match.game_id), seats, learned)
     if not drop_in:
-        match.revision += 1
-        for seat in seats:
+        for seat in await tx.objects(SeatRow, id=tuple(seat.id for seat in seats if seat.vote is not None)):
             seat.vote = None
+        match.revision += 1
+    match.optimal, match.worse_by, match.win_chance = False, None, chance
 
 
-async def _win_chance(tx: Tx, match: MatchRow, seats: list[SeatRow], learned: Ratings | None) -> float | None:
+async def win_chance(tx: Tx, game: Game, seats: list[SeatRow], learned: Ratings | None) -> float | None:
     """From the learned ratings, whatever the teams were balanced on, and without the losing-streak help."""
-    game = await tx.game(match.game_id)
-    teams = Entrants(game).playing(seats)
+    players = await players_by_id(tx, (seat.player_id for seat in seats))
+    teams = Entrants(game).playing(seats, {i for i, player in players.items() if player.is_bot})
     if not all(teams):
         return None
     learned = learned or await ratings.load_ratings_if_quick(tx, game)

@@ -45,6 +45,8 @@ class Snapshot:
 
     def holds(self, fresh: Night, *, allow_arrivals: bool = False) -> bool:
         """Whether a search on this snapshot answers for the lobby as it is now."""
+        if fresh is self.night:
+            return True
         before, now = self.night.problem(), fresh.problem()
         if allow_arrivals:
             return before.game == now.game and all(

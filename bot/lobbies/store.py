@@ -1,9 +1,7 @@
 """Finding a lobby and the people in it."""
 
 import time
-from collections.abc import Sequence
-
-from sqlalchemy import and_, bindparam, func, select
+from collections.abc import Collection, Iterable, Sequence
 
 from bot.db.tables.events import EventRow, EventStatus
 from bot.db.tables.lobbies import EntryRow, LobbyRow
@@ -12,26 +10,13 @@ from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.roster.lookup import names_containing, pick_player
 
-_OPEN = select(LobbyRow).where(LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None))
-_IN_CHANNEL = _OPEN.where(LobbyRow.channel_id == bindparam("channel"))
-_ENTRIES = (
-    select(EntryRow).where(EntryRow.lobby_id == bindparam("lobby")).order_by(EntryRow.ticket, EntryRow.id)
-)
-_OF_PLAYERS = _ENTRIES.where(EntryRow.player_id.in_(bindparam("players", expanding=True)))
-_OF_ACCOUNT = _ENTRIES.where(
-    EntryRow.player.has(
-        and_(PlayerRow.guild_id == bindparam("guild"), PlayerRow.discord_id == bindparam("user"))
-    )
-)
-_EXTENT = select(func.count(), func.max(EntryRow.ticket)).where(EntryRow.lobby_id == bindparam("lobby"))
-
 
 async def open_lobbies(tx: Tx) -> Sequence[LobbyRow]:
-    return sorted(await tx.remembered_objects(_OPEN, guild=tx.guild_id), key=lambda lobby: lobby.id)
+    return await tx.objects(LobbyRow, closed_at=None)
 
 
 async def lobby_in(tx: Tx, channel_id: int) -> LobbyRow | None:
-    return next(iter(await tx.remembered_objects(_IN_CHANNEL, guild=tx.guild_id, channel=channel_id)), None)
+    return next(iter(await tx.objects(LobbyRow, channel_id=channel_id, closed_at=None)), None)
 
 
 async def lobby_id_in(guild: Guild, channel_id: int) -> int:
@@ -40,8 +25,8 @@ async def lobby_id_in(guild: Guild, channel_id: int) -> int:
 
 
 async def require_lobby_id(tx: Tx, channel_id: int) -> int:
-    if found := await tx.remembered(_IN_CHANNEL, guild=tx.guild_id, channel=channel_id):
-        return int(found[0].id)
+    if found := await tx.find(LobbyRow, channel_id=channel_id, closed_at=None):
+        return found[0].id
     if await tx.first(
         tx.select(EventRow, EventRow.channel_id == channel_id, EventRow.status == EventStatus.UPCOMING)
     ):
@@ -59,22 +44,28 @@ async def require_lobby(tx: Tx, lobby_id: int) -> LobbyRow:
     return lobby
 
 
+def in_queue_order(entries: Iterable[EntryRow]) -> list[EntryRow]:
+    return sorted(entries, key=lambda entry: (entry.ticket, entry.id))
+
+
 async def entries_of(tx: Tx, lobby: LobbyRow) -> Sequence[EntryRow]:
-    return (await tx.session.scalars(_ENTRIES, {"lobby": lobby.id})).all()
+    return in_queue_order(await tx.objects(EntryRow, lobby_id=lobby.id))
 
 
-async def entries_among(tx: Tx, lobby: LobbyRow, player_ids: Sequence[int]) -> Sequence[EntryRow]:
-    return (await tx.session.scalars(_OF_PLAYERS, {"lobby": lobby.id, "players": player_ids})).all()
+async def entries_among(tx: Tx, lobby: LobbyRow, player_ids: Collection[int]) -> Sequence[EntryRow]:
+    ids = tuple(e.id for e in await tx.find(EntryRow, lobby_id=lobby.id) if e.player_id in player_ids)
+    return in_queue_order(await tx.objects(EntryRow, id=ids))
 
 
 async def entry_of_account(tx: Tx, lobby: LobbyRow, user_id: int) -> EntryRow | None:
-    return await tx.session.scalar(_OF_ACCOUNT, {"lobby": lobby.id, "guild": tx.guild_id, "user": user_id})
+    own = [player.id for player in await tx.find(PlayerRow, discord_id=user_id)]
+    return next(iter(await entries_among(tx, lobby, own)), None)
 
 
 async def size_and_next_ticket(tx: Tx, lobby: LobbyRow) -> tuple[int, int]:
-    [(size, last_ticket)] = await tx.rows(_EXTENT, lobby=lobby.id)
+    tickets = [entry.ticket for entry in await tx.find(EntryRow, lobby_id=lobby.id)]
     # From the clock, so that the ticket of someone who has just left isn't given to the next to come.
-    return size, max((last_ticket or 0) + 1, time.time_ns() // 1000)
+    return len(tickets), max(max(tickets, default=0) + 1, time.time_ns() // 1000)
 
 
 async def end_ready_check(tx: Tx, lobby: LobbyRow) -> None:

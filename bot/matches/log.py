@@ -3,19 +3,34 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, Select, Subquery, bindparam, case, func, or_, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    Subquery,
+    Text,
+    bindparam,
+    case,
+    cast,
+    func,
+    or_,
+    select,
+)
 
 from balancer.rotation import Round
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.matches.state import DRAW, Outcome, Status
 
 IN_ORDER = (MatchRow.finished_at, MatchRow.number)
+# A place in that order.
+Position = tuple[datetime, int]
 # Null on the bench, and for a loser who was moved: a forced move never costs a loss.
 OUTCOME = case(
     (SeatRow.team.is_(None), None),
@@ -39,6 +54,27 @@ _TONIGHT = (
     .where(_in_night(bindparam("night")), MatchRow.status == Status.FINISHED)
     .where(or_(SeatRow.credited, SeatRow.seated))
     .order_by(*IN_ORDER)
+)
+_SINCE = select(MatchRow.id).where(
+    MatchRow.guild_id == bindparam("guild"),
+    MatchRow.game_id == bindparam("game"),
+    MatchRow.status == Status.FINISHED,
+    MatchRow.finished_at >= bindparam("moment"),
+    or_(MatchRow.finished_at > bindparam("moment"), MatchRow.number > bindparam("number")),
+)
+_LATEST_SINCE = (
+    _SINCE.with_only_columns(*IN_ORDER).order_by(*(c.desc() for c in IN_ORDER)).limit(bindparam("most"))
+)
+_MATCHES_SINCE = _SINCE.add_columns(
+    *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two
+).order_by(*IN_ORDER)
+_SEATS_SINCE = (
+    # A seat from before a reset of the player's rating goes under an id that no player has.
+    select(SeatRow.match_id, SeatRow.player_id + SeatRow.forgotten_in * 2**40, SeatRow.team, SeatRow.role)
+    .add_columns(SeatRow.seated, SeatRow.credited, SeatRow.moved_from, SeatRow.declared, SeatRow.modifier)
+    .add_columns(SeatRow.community_mean, cast(SeatRow.ranks, Text), PlayerRow.is_bot)
+    .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
+    .where(SeatRow.match_id.in_(_SINCE), SeatRow.team.is_not(None))
 )
 
 
@@ -104,9 +140,13 @@ class Played:
         )
 
 
-async def tonight(tx: Tx, night_id: int) -> list[Played]:
+async def tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
     """The finished matches of every lobby of one night, oldest first."""
-    rows = await tx.remembered(_TONIGHT, night=night_id)
+    return await tx.derived((Played, night_id), lambda: _load_tonight(tx, night_id), from_results=True)
+
+
+async def _load_tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
+    rows = await tx.rows(_TONIGHT, night=night_id)
     matches = []
     for (number, lobby_id, winner, map_name, series), group in groupby(rows, key=lambda row: tuple(row[:5])):
         seats = [row[5:] for row in group]
@@ -116,7 +156,29 @@ async def tonight(tx: Tx, night_id: int) -> list[Played]:
         matches.append(
             Played(number, lobby_id, winner, map_name, (one, two), bench, outcomes, filled, series)
         )
-    return matches
+    return tuple(matches)
+
+
+async def latest_positions(tx: Tx, game_id: str, start: Position | None, most: int) -> list[Position]:
+    """Of the game's results after `start`, newest first."""
+    return [*map(tuple, await tx.rows(_LATEST_SINCE, **_since(tx, game_id, start), most=most))]
+
+
+async def results_since(
+    tx: Tx, game_id: str, start: Position | None
+) -> tuple[Sequence[Any], dict[int, list[tuple[Any, ...]]]]:
+    """The game's results after `start`, and by match id the seats of their teams, as plain rows."""
+    where, seats = _since(tx, game_id, start), defaultdict(list)
+    if matches := await tx.rows(_MATCHES_SINCE, **where):
+        async for batch in tx.batches(_SEATS_SINCE, few=len(matches) < 20, **where):
+            for row in batch:
+                seats[row[0]].append(row[1:])
+    return matches, seats
+
+
+def _since(tx: Tx, game_id: str, start: Position | None) -> dict[str, Any]:
+    moment, number = start or (datetime(1970, 1, 1, tzinfo=UTC), 0)
+    return {"guild": tx.guild_id, "game": game_id, "moment": moment, "number": number}
 
 
 async def last_result_at(tx: Tx, night_id: int) -> datetime | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, or_, select
+from sqlalchemy import bindparam, func, select, update
 
 from balancer import Seat
 from balancer.problem import Teams
@@ -13,13 +13,15 @@ from bot.guilds.scope import Tx
 from bot.matches.score import TeamNames, names_of
 from bot.matches.state import OPEN, Status, advance, refusal
 
-# Busy queries are built once. With a guild filter, SQLite would scan the guild's seats for this one.
-_SEATS = select(SeatRow).where(SeatRow.match_id == bindparam("match")).order_by(SeatRow.id)
-_OWN = MatchRow.guild_id == bindparam("guild")
-_OPEN_MATCHES = select(MatchRow).where(
-    _OWN, MatchRow.lobby_id == bindparam("lobby"), or_(*(MatchRow.status == s for s in OPEN))
+_LAST_NUMBER = select(func.max(MatchRow.number)).where(MatchRow.guild_id == bindparam("guild"))
+_RESERVED = SeatRow.seated & bindparam("open")
+_RESERVE = (
+    update(SeatRow)
+    .where(
+        SeatRow.match_id == bindparam("match"), (SeatRow.reserved != _RESERVED) | SeatRow.vote.is_not(None)
+    )
+    .values(reserved=_RESERVED, vote=None)
 )
-_LAST_NUMBER = select(func.max(MatchRow.number)).where(_OWN)
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class MatchRef:
 
 async def open_matches(tx: Tx, lobby_id: int) -> list[MatchRow]:
     """Oldest first."""
-    found = await tx.remembered_objects(_OPEN_MATCHES, guild=tx.guild_id, lobby=lobby_id)
-    return sorted(found, key=lambda match: match.number)
+    ids = tuple(match.id for match in await tx.find(MatchRow, status=OPEN) if match.lobby_id == lobby_id)
+    return await tx.objects(MatchRow, id=ids)
 
 
 async def require_match(tx: Tx, match_id: int, *statuses: Status, revision: int | None = None) -> MatchRow:
@@ -59,21 +61,18 @@ async def require_match(tx: Tx, match_id: int, *statuses: Status, revision: int 
 
 
 async def seats_of(tx: Tx, match: MatchRow) -> Sequence[SeatRow]:
-    return (await tx.session.scalars(_SEATS, {"match": match.id})).all()
+    return await tx.objects(SeatRow, match_id=match.id)
 
 
 async def last_number(tx: Tx) -> int:
-    return await tx.session.scalar(_LAST_NUMBER, {"guild": tx.guild_id}) or 0
+    return (await tx.run(_LAST_NUMBER, guild=tx.guild_id)).scalar() or 0
 
 
-async def move_to(tx: Tx, match: MatchRow, status: Status) -> Sequence[SeatRow]:
-    """Change the status, and reserve or release the players to suit. Returns the seats."""
+async def move_to(tx: Tx, match: MatchRow, status: Status) -> None:
+    """Change the status, and reserve or release the players to suit."""
     match.status = advance(match.number, match.status, status)
     match.revision += 1
-    seats = await seats_of(tx, match)
-    for seat in seats:
-        seat.reserved, seat.vote = seat.seated and status in OPEN, None
-    return seats
+    await tx.save_quietly(SeatRow, _RESERVE, {"match": match.id, "open": status in OPEN})
 
 
 def teams_in(seats: Sequence[SeatRow]) -> Teams:

@@ -5,22 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Select, bindparam, select
+from sqlalchemy import ColumnElement, Select
 
 from balancer.text import listing, squash
 from bot.db.tables.roster import BanRow, PlayerRow, PlayerStatus
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.roster.player import MAX_NAME, fold, name_key, short_name
+from bot.roster.player import MAX_NAME, RosterPlayer, fold, name_key, short_name
 
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 _DIGITS = re.compile(r"#.*|(?<=\D)\d{4,7}$")
 _MOST_NEAR = 3
-_BY_ACCOUNT = select(PlayerRow).where(
-    PlayerRow.guild_id == bindparam("guild"), PlayerRow.discord_id == bindparam("user")
-)
-_BANS = select(BanRow).where(BanRow.guild_id == bindparam("guild"))
+# A row that changes gets a new copy.
+_from_copy = lru_cache(5000)(RosterPlayer.from_row)
 
 
 def on_roster(tx: Tx) -> Select[PlayerRow]:
@@ -31,7 +30,7 @@ async def by_account(tx: Tx, user_id: int) -> PlayerRow | None:
     """The member's player, even one that they have only claimed. For any power, use `acting_as`."""
     if user_id >= 2**63:
         return None
-    return next(iter(await tx.remembered_objects(_BY_ACCOUNT, guild=tx.guild_id, user=user_id)), None)
+    return next(iter(await tx.objects(PlayerRow, discord_id=user_id)), None)
 
 
 async def acting_as(tx: Tx, actor: Actor) -> PlayerRow | None:
@@ -97,6 +96,10 @@ def only_one(rows: Sequence[PlayerRow], text: str, if_none: str) -> PlayerRow:
     return rows[0]
 
 
+async def players_by_id(tx: Tx, ids: Iterable[int]) -> dict[int, RosterPlayer]:
+    return {row.id: _from_copy(row) for row in await tx.find(PlayerRow, id=tuple(ids))}
+
+
 async def require_player(tx: Tx, player_id: int) -> PlayerRow:
     row = await tx.get(PlayerRow, player_id)
     if row is None or row.status != PlayerStatus.ON_ROSTER:
@@ -145,8 +148,7 @@ def _near(name: str, names: Mapping[int, str]) -> dict[int, str]:
 
 
 async def bans_in_force(tx: Tx) -> Sequence[BanRow]:
-    bans = await tx.remembered_objects(_BANS, guild=tx.guild_id)
-    return [ban for ban in bans if ban.until is None or ban.until > tx.now]
+    return [ban for ban in await tx.objects(BanRow) if ban.until is None or ban.until > tx.now]
 
 
 def ban_on(bans: Sequence[BanRow], player: PlayerRow) -> BanRow | None:

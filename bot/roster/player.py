@@ -24,11 +24,6 @@ _WIDE_TAG = re.compile(r"[#＃] ?\d+$|＃")
 _UNSEEN = ("Cc", "Cf", "Cs")
 # Joiners shape Persian and Indic words and compose emoji, and tag characters spell a region's flag.
 _JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]+")
-# What `RosterPlayer.from_row` needs of a plain row.
-PLAYER_COLUMNS = (
-    *(PlayerRow.id, PlayerRow.name, PlayerRow.discord_id, PlayerRow.claim_pending, PlayerRow.status),
-    *(PlayerRow.notes, PlayerRow.profiles, PlayerRow.base_wins),
-)
 
 
 class Profile(Stored):
@@ -52,11 +47,8 @@ class Profile(Stored):
 
     def roles_in(self, game: Game, instead: Sequence[str] | None = None) -> tuple[str, ...]:
         """The profile's roles that this game has, or those chosen instead for one night."""
-        return (
-            tuple(r for r in instead or self.roles if r in game.role_names)
-            if game.has_roles
-            else game.role_names
-        )
+        known = game.role_names
+        return tuple(role for role in instead or self.roles if role in known) if game.has_roles else known
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ further back marks it stale, and it serves for the moment that `refresh` takes t
 import asyncio
 from dataclasses import replace
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 
 from balancer.game import Game
 from balancer.ratings import Ratings
@@ -16,8 +16,9 @@ from bot.db.changes import RowChange
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.ratings import CheckpointRow
 from bot.guilds.scope import Guild, Tx
+from bot.matches.log import Position, latest_positions
 from bot.matches.state import result_changed
-from bot.stats.replay import RESULTS_SINCE, Position, Stretch, read_stretch, since
+from bot.stats.replay import Stretch, read_stretch
 
 TIMER = "ratings"
 # A new checkpoint is LAG results behind the log, and is moved on once it is MOST_LAG behind.
@@ -27,12 +28,12 @@ QUICK = 50
 # Whoever corrects a result replays the log at once. The timer is for when the bot stops half-way.
 _BACKSTOP_SECONDS = 60
 
-_COUNT = select(func.count()).select_from(RESULTS_SINCE.limit(bindparam("most")).subquery())
 _OWN = CheckpointRow.guild_id == bindparam("guild"), CheckpointRow.game_id == bindparam("game")
 _CHECKPOINT = select(CheckpointRow).where(*_OWN)
-_SAVED = select(
-    CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.data
-).where(*_OWN, CheckpointRow.settings == bindparam("settings"))
+_OUTLINE = select(
+    CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.settings
+).where(*_OWN)
+_DATA = select(CheckpointRow.data).where(*_OWN)
 
 
 async def load_ratings(tx: Tx, game: Game) -> Ratings:
@@ -58,15 +59,16 @@ async def follow_result(tx: Tx, change: RowChange[MatchRow]) -> None:
     if not result_changed(change):
         return
     finished_at = match.finished_at or change.was("finished_at")
-    row, own = await _checkpoint(tx, match.game_id), (finished_at, match.number)
-    start = _position(row)
+    saved = await _outline(tx, match.game_id) or await _checkpoint(tx, match.game_id)
+    own, start = (finished_at, match.number), _position(saved)
+    latest = await latest_positions(tx, match.game_id, start, MOST_LAG)
     # A new last result can't be in a checkpoint that is being made.
-    if not new or await _has_results(tx, match.game_id, own, 1):
-        row.version += 1
+    if not new or latest[:1] != [own]:
+        (await _checkpoint(tx, match.game_id)).version += 1
     if start and own <= start:
-        row.stale = True
+        (await _checkpoint(tx, match.game_id)).stale = True
         await timers.schedule(tx, TIMER, 0, 0 if new else _BACKSTOP_SECONDS)
-    elif new and not row.stale and await _has_results(tx, match.game_id, start, MOST_LAG):
+    elif new and not saved.stale and len(latest) == MOST_LAG:
         await timers.schedule(tx, TIMER, 0, 0)
 
 
@@ -115,14 +117,13 @@ async def _try_refresh(guild: Guild, game_id: str) -> bool:
 
 async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
     """Restore the checkpoint, if there is one worth having, and say where in the log it stands."""
-    found = await tx.session.execute(
-        _SAVED, {"guild": tx.guild_id, "game": game.id, "settings": ratings.settings}
-    )
-    finished_at, number, stale, data = found.first() or (None, 0, False, b"")
-    if finished_at is None or (stale and not await _has_results(tx, game.id, None, QUICK)):
+    saved = await _outline(tx, game.id)
+    if saved is None or saved.settings != ratings.settings or saved.finished_at is None:
         return None
-    ratings.restore(data)
-    return finished_at, number
+    if saved.stale and not await _has_results(tx, game.id, None, QUICK):
+        return None
+    ratings.restore((await tx.run(_DATA, guild=tx.guild_id, game=game.id)).scalar_one())
+    return _position(saved)
 
 
 async def _catch_up(tx: Tx, game: Game, ratings: Ratings, start: Position | None) -> Ratings:
@@ -142,7 +143,12 @@ def _fold(ratings: Ratings, stretch: Stretch) -> None:
 
 async def _has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
     """Whether at least this many results follow `start`."""
-    return await tx.session.scalar(_COUNT, {**since(tx, game_id, start), "most": count}) == count
+    return len(await latest_positions(tx, game_id, start, count)) == count
+
+
+async def _outline(tx: Tx, game_id: str) -> CheckpointRow | None:
+    """The checkpoint without its data, for reading."""
+    return next(iter(await tx.remembered(_OUTLINE, guild=tx.guild_id, game=game_id)), None)
 
 
 async def _find(tx: Tx, game_id: str) -> CheckpointRow | None:

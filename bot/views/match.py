@@ -1,11 +1,9 @@
 """A match and its lobby as the panels show them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, cast
-
-from sqlalchemy import bindparam, select
 
 from balancer import Lineup, Problem, Seat
 from balancer.explain import evaluate, strength
@@ -23,17 +21,9 @@ from bot.matches.score import TeamNames, describe, names_of, score_of
 from bot.matches.series import Series
 from bot.matches.state import Status, keeps_teams
 from bot.matches.store import require_match
-from bot.roster.player import PLAYER_COLUMNS, RosterPlayer, display_names
+from bot.roster.lookup import players_by_id
+from bot.roster.player import RosterPlayer, display_names
 from bot.views.tournament import LegView, leg_view
-
-_SEATS = (
-    select(*PLAYER_COLUMNS, SeatRow.team, SeatRow.role, SeatRow.seated, SeatRow.credited, SeatRow.locked)
-    .add_columns(SeatRow.passed_over, SeatRow.moved_from, SeatRow.vote, SeatRow.rank_label, SeatRow.declared)
-    .add_columns(SeatRow.streak_help, SeatRow.sr, SeatRow.form, SeatRow.map_vote)
-    .join_from(SeatRow, SeatRow.player)
-    .where(SeatRow.match_id == bindparam("match"))
-    .order_by(SeatRow.id)
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,8 +174,8 @@ async def read_match(
 
 async def load_view(tx: Tx, night: Night, match: MatchRow, audience: Audience) -> MatchView:
     night = night.around(match)
-    rows = await tx.remembered(_SEATS, match=match.id)
-    seats = _seat_views(rows)
+    rows = await tx.find(SeatRow, match_id=match.id)
+    seats = _seat_views(rows, await players_by_id(tx, (row.player_id for row in rows)))
     analysis = _analyse(night, seats) if match.status == Status.READY else None
     return MatchView(
         night=night,
@@ -255,13 +245,12 @@ def _alternative(night: Night, match: MatchRow) -> AlternativeView | None:
     return AlternativeView(offer.role, offer.gap, incoming, outgoing, night.standing(offer.outgoing).wait > 0)
 
 
-def _seat_views(rows: Sequence[Any]) -> tuple[SeatView, ...]:
-    players = [RosterPlayer.from_row(row) for row in rows]
-    names = display_names(players)
+def _seat_views(rows: Sequence[SeatRow], players: Mapping[int, RosterPlayer]) -> tuple[SeatView, ...]:
+    names = display_names(list(players.values()))
     return tuple(
         SeatView(
-            player=player,
-            name=names[player.id],
+            player=players[row.player_id],
+            name=names[row.player_id],
             team=row.team,
             role=row.role or "",
             seated=row.seated,
@@ -278,5 +267,5 @@ def _seat_views(rows: Sequence[Any]) -> tuple[SeatView, ...]:
                 form=row.form,
             ),
         )
-        for row, player in zip(rows, players, strict=True)
+        for row in rows
     )

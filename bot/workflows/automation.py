@@ -50,9 +50,8 @@ async def start_check(guild: Guild, lobby_id: int) -> Progress:
 
 async def check_before_teams(guild: Guild, lobby_id: int, basis: Basis | None) -> Progress | None:
     """Start the check that this lobby's options put before teams. None means go straight ahead."""
-    async with guild.read() as tx:
-        if not _checks_first(await require_lobby(tx, lobby_id)):
-            return None
+    if not _checks_first(await guild.recall(lambda tx: require_lobby(tx, lobby_id))):
+        return None
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
         if lobby.ready_until:

@@ -7,14 +7,15 @@ from bot.db.tables.lobbies import DuoRequestRow, EntryRow, LobbyRow, WishRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.events.follow import follow_advance_teams, follow_events
-from bot.guilds.scope import StalePanel, Tx
+from bot.guilds.scope import Panel, Tx
 from bot.live import triggers
 from bot.lobbies import clocks, voice
 from bot.lobbies.duos import REQUEST_PANEL
 from bot.lobbies.pings import PING_TIMER
 from bot.lobbies.store import open_lobbies
 from bot.lobbies.summary import outdate_summaries
-from bot.matches.state import OPEN, Status
+from bot.matches.log import tonight
+from bot.matches.state import OPEN, Status, result_changed
 from bot.panels import Follows
 from bot.stats import ratings
 from bot.stats.follow import follow_standing
@@ -25,7 +26,7 @@ from bot.workflows import proofs
 _QUEUE_ONLY = {"afk", "afk_until", "active_at", "ready", "ticket"}
 
 
-async def follow_up(tx: Tx) -> list[StalePanel]:
+async def follow_up(tx: Tx) -> list[Panel]:
     changes = await tx.changes()
     # First, since the matches that these open and cancel have follow-ups of their own.
     await follow_advance_teams(tx, changes)
@@ -59,6 +60,9 @@ async def follow_up(tx: Tx) -> list[StalePanel]:
         panels.outdate(tx, REQUEST_PANEL, request.row.id)
     await follow_standing(tx, changes)
     await follow_events(tx, changes)
+    for change in filter(result_changed, changes.changes_to(MatchRow)):
+        # Read now, the night's results let its panels be drawn with no further transaction.
+        await tonight(tx, (await tx.one(LobbyRow, change.row.lobby_id)).night_id)
     return await panels.store_marks(tx, lobbies, everywhere=everywhere)
 
 

@@ -88,9 +88,8 @@ async def _replay(tx: Tx, night: Night, last: MatchRow, before: Sequence[SeatRow
     staying = {seat.player_id: seat for seat in _staying(night, before)}
     # A match beside this series may have counted the bench's turn for it.
     counted = series.counted | {seat.player_id for seat in before} if series else frozenset()
-    seats = []
     for player_id in sorted(player.id for player in night.problem().players):
-        seats.append(seat := await add_seat(tx, match, player_id))
+        seat = await add_seat(tx, match, player_id)
         if old := staying.get(player_id):
             assert old.team and old.role
             sit(seat, old.team, old.role, skills[player_id])
@@ -98,9 +97,8 @@ async def _replay(tx: Tx, night: Night, last: MatchRow, before: Sequence[SeatRow
             seat.credited = False
     for old in before:
         if old.player.is_bot and old.seated and old.team and old.role:
-            seats.append(seat := await add_seat(tx, match, old.player_id))
-            seat_bot(seat, old.team, old.role, old.sr)
-    await revise_teams(tx, match, seats)
+            seat_bot(await add_seat(tx, match, old.player_id), old.team, old.role, old.sr)
+    await revise_teams(tx, match)
     if len(staying) < len(_people(before)):
         # It offers the empty seats to the bench.
         await timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)

@@ -17,7 +17,7 @@ from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.alternative import stored_alternative
 from bot.lobbies.night import load_night, night_of
-from bot.lobbies.seating import create_match, new_seed, require_room, write_lineup
+from bot.lobbies.seating import FIRST_REVISION, new_seed, require_room, start_match, write_lineup
 from bot.lobbies.snapshot import Snapshot
 from bot.lobbies.store import require_lobby
 from bot.matches.state import Status, awaits_kick_off, keeps_teams
@@ -48,6 +48,8 @@ async def start_matches(
             snapshot = await Snapshot.take(tx, night, basis or night.options.basis)
         lineups = await _search(snapshot, seed)
         fairer = None if lineups[1:] else await snapshot.alternative(lineups[0], seed)
+        offer = stored_alternative(fairer, FIRST_REVISION)
+        columns = {"alternative": offer, "kick_off_at": kick_off_at, "kick_off_by": kick_off_by}
         async with guild.write() as tx:
             lobby = await require_lobby(tx, lobby_id)
             night = require_room(await load_night(tx, lobby))
@@ -57,11 +59,7 @@ async def start_matches(
             started: list[MatchRef] = []
             for lineup in lineups:
                 night = await load_night(tx, lobby) if started else night
-                own_seed, best_of = seed + len(started), night.options.best_of
-                match = await create_match(tx, night, Status.READY, snapshot.basis, own_seed, best_of=best_of)
-                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
-                match.optimal, match.alternative = lineup.optimal, stored_alternative(fairer, match)
-                match.kick_off_at, match.kick_off_by = kick_off_at, kick_off_by
+                match = await start_match(tx, night, lineup, snapshot, seed + len(started), **columns)
                 started.append(MatchRef.of(match))
             return started
     raise UserError(_UNSETTLED)
@@ -91,13 +89,11 @@ async def remake(guild: Guild, match_id: int) -> MatchRef:
         async with guild.write() as tx:
             match = await _require_not_begun(tx, match_id)
             if snapshot.holds(await night_of(tx, match), allow_arrivals=attempt == _ATTEMPTS):
-                for seat in await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned):
+                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
+                for seat in await seats_of(tx, match):
                     seat.locked = False
-                match.shown, match.optimal, match.alternative = (
-                    [],
-                    lineup.optimal,
-                    stored_alternative(fairer, match),
-                )
+                match.shown, match.optimal = [], lineup.optimal
+                match.alternative = stored_alternative(fairer, match.revision)
                 panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id)
                 return MatchRef.of(match)
     raise UserError(_UNSETTLED)
@@ -139,10 +135,10 @@ async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
             match = await require_match(tx, match_id, Status.READY, revision=revision)
             night = await night_of(tx, match)
             if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
-                after = await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
+                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
                 match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
                 match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)
-                if called_up := sorted(_accounts(after) - _accounts(seats)):
+                if called_up := sorted(_accounts(await seats_of(tx, match)) - _accounts(seats)):
                     # An edit notifies nobody.
                     panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=called_up)
                 return MatchRef.of(match)

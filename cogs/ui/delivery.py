@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -14,8 +15,7 @@ import discord
 from balancer.text import listing
 from bot import panels
 from bot.errors import StorageUnavailable
-from bot.guilds.scope import Guild, StalePanel
-from bot.panels import Panel
+from bot.guilds.scope import Guild, Panel, Tx
 from bot.timers import Shards
 from cogs.ui.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, cause, code_of, is_temporary
 from cogs.ui.handlers import Painter
@@ -42,13 +42,15 @@ class Panels:
         self._bot = bot
         self._painters = {painter.kind: painter.paint for painter in painters}
         self._messages = PanelMessages(bot)
-        # These five are by guild.
+        # These six are by guild.
+        self._writers: dict[int, Guild] = {}
         self._due: defaultdict[int, set[int]] = defaultdict(set)
         self._workers: dict[int, asyncio.Task[None]] = {}
         self._busy: Counter[int] = Counter()
         self._go_ahead: dict[int, asyncio.Event] = {}
         self._forbidden: dict[int, set[int]] = {}
-        # These four are by panel.
+        # These five are by panel.
+        self._marked: dict[int, Panel] = {}
         self._sending: dict[int, asyncio.Task[None]] = {}
         self._outdated_meanwhile: set[int] = set()
         self._posting: dict[int, tuple[int, Posting]] = {}
@@ -69,12 +71,14 @@ class Panels:
                 self._stop_waiting(guild_id)
                 self._idle.set()
 
-    def draw(self, guild: Guild, stale: Sequence[StalePanel]) -> None:
-        for panel in stale:
-            if panel.needs_post:
+    def draw(self, guild: Guild, stale: Sequence[Panel]) -> None:
+        for panel in filterfalse(self._messages.dismiss_mark, stale):
+            self._writers[guild.id] = guild
+            self._marked[panel.id] = panel
+            if panel.nonce:
                 self._messages.give_up_edit(panel.id)
             # Nobody waits for an edit, unless the last was forbidden and they need to be told.
-            if panel.needs_post or panel.id in self._forbidden.get(guild.id, ()):
+            if panel.nonce or panel.id in self._forbidden.get(guild.id, ()):
                 _, posting = self._posting.setdefault(panel.id, (panel.channel_id, Posting()))
                 self._awaited.setdefault(guild, []).append(posting)
                 self._stop_waiting(guild.id)
@@ -83,7 +87,7 @@ class Panels:
     async def draw_what_was_left(self, shards: Shards) -> None:
         for guild_id, panel in await panels.left_stale(self._bot.app.database, shards):
             if self._bot.presence.is_in(guild_id):
-                if panel.needs_post:
+                if panel.nonce:
                     self._messages.look_before_posting(panel.id)
                 self._queue(guild_id, panel.id)
 
@@ -146,12 +150,14 @@ class Panels:
 
     async def _paint(self, guild_id: int, ids: set[int]) -> None:
         """All from one read, which loads their lobby once. Each is sent apart, so none waits for another."""
-        if not ids:
-            return
-        async with self._bot.app.guild(guild_id).read() as tx:
-            screens = [
-                (p, await self._painters[p.kind](tx, p.subject_id)) for p in await panels.read(tx, ids)
-            ]
+        guild = self._writers.pop(guild_id, None) or self._bot.app.guild(guild_id)
+        marked = [self._marked.pop(panel_id) for panel_id in sorted(ids) if panel_id in self._marked]
+
+        async def paint(tx: Tx) -> list[tuple[Panel, Screen | None]]:
+            due = marked if len(marked) == len(ids) else await panels.read(tx, ids)
+            return [(panel, await self._painters[panel.kind](tx, panel.subject_id)) for panel in due]
+
+        screens = await guild.recall(paint) if ids else []
         for panel, screen in sorted(screens, key=lambda each: each[0].nonce is None):
             self._sending[panel.id] = asyncio.create_task(self._send(guild_id, panel, screen))
 
@@ -169,6 +175,8 @@ class Panels:
             trouble = _DELAYED if is_temporary(error) else self._refused(guild_id, panel, error)
         finally:
             del self._sending[panel.id]
+            # Sending may have changed the row since its last mark.
+            self._marked.pop(panel.id, None)
             if panel.id in self._outdated_meanwhile:
                 self._outdated_meanwhile.remove(panel.id)
                 self._queue(guild_id, panel.id)

@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot import panels
-from bot.panels import Follows, Panel
+from bot.guilds.scope import Panel
+from bot.panels import Follows
 from cogs.ui.failures import is_temporary
 from cogs.ui.screen import Screen
 
@@ -38,6 +39,7 @@ class PanelMessages:
     def __init__(self, bot: "PugBot") -> None:
         self._bot = bot
         # These four are by panel.
+        # What Discord has, so that an edit that would change nothing isn't sent.
         self._showing: dict[int, int] = {}
         self._drawn: dict[int, tuple[Panel, Follows]] = {}
         self._edit_deadlines: dict[int, asyncio.Timeout] = {}
@@ -56,6 +58,14 @@ class PanelMessages:
             await panels.record_lost(self._bot.app.database, panel)
             raise PostInstead
 
+    def dismiss_mark(self, panel: Panel) -> bool:
+        """Count a mark as drawn, if it is for something that the panel has stopped following."""
+        drawn, follows = self._drawn.get(panel.id, (panel, Follows.QUEUE))
+        if follows < panel.outdated_at and panel.version == drawn.version + 1:
+            self._drawn[panel.id] = panel, follows
+            return True
+        return False
+
     def look_before_posting(self, panel_id: int) -> None:
         self._maybe_posted.setdefault(panel_id, set())
 
@@ -70,6 +80,9 @@ class PanelMessages:
 
     async def clear_marks(self) -> None:
         drawn, self._drawn = self._drawn, {}
+        for panel, follows in drawn.values():
+            if not follows:
+                self._showing.pop(panel.id, None)
         if drawn:
             await panels.record_drawn(self._bot.app.database, drawn.values())
 
@@ -90,8 +103,8 @@ class PanelMessages:
             self._delete_old(panel)
         if again:
             await self._edit(replace(panel, message_channel_id=channel.id), message.id, screen)
-        else:
-            self._now_showing(panel, screen)
+        elif screen.follows:
+            self._showing[panel.id] = screen.fingerprint
 
     async def _find_post(
         self, channel: discord.PartialMessageable, panel: Panel, tried: set[Outline]
@@ -124,12 +137,9 @@ class PanelMessages:
             if refused:
                 await panels.record_lost(self._bot.app.database, panel)
                 raise PostInstead
-        self._now_showing(panel, screen)
-        self._drawn[panel.id] = panel, screen.follows
-        # Following less can wait for the other edits in hand. Following more can't, or a change is missed.
-        follows_less = any(now < drawn.follows for drawn, now in self._drawn.values())
-        urgent = screen.follows > panel.follows or (follows_less and not self._edit_deadlines)
-        if urgent or len(self._drawn) >= _CLEARED_TOGETHER:
+        self._showing[panel.id], self._drawn[panel.id] = screen.fingerprint, (panel, screen.follows)
+        # Following less can wait. Following more can't, or a change is missed.
+        if screen.follows > panel.follows or len(self._drawn) >= _CLEARED_TOGETHER:
             await self.clear_marks()
         return None
 
@@ -160,11 +170,6 @@ class PanelMessages:
     def _message(self, panel: Panel, message_id: int) -> discord.PartialMessage:
         channel = self._bot.get_partial_messageable(panel.message_channel_id or panel.channel_id)
         return channel.get_partial_message(message_id)
-
-    def _now_showing(self, panel: Panel, screen: Screen) -> None:
-        """So that an edit that would change nothing isn't sent."""
-        if screen.follows:
-            self._showing[panel.id] = screen.fingerprint
 
 
 async def _delete(message: discord.PartialMessage) -> None:

@@ -19,6 +19,7 @@ class GuildRow(Base):
 
 class TimerRow(GuildOwned):
     __tablename__ = "timers"
+    remembered = True
     __table_args__ = table_args(UniqueConstraint("guild_id", "kind", "subject_id"))
 
     kind: Mapped[str]

@@ -49,6 +49,7 @@ class EntryRow(GuildOwned):
     """A player's presence in a lobby, and what has been set for them tonight."""
 
     __tablename__ = "entries"
+    remembered = True
     __table_args__ = table_args(UniqueConstraint("lobby_id", "player_id"))
 
     lobby_id: Mapped[int] = mapped_column(reference("lobbies"))
@@ -80,6 +81,7 @@ class EntryRow(GuildOwned):
 
 class WishRow(GuildOwned):
     __tablename__ = "wishes"
+    remembered = True
     __table_args__ = table_args(UniqueConstraint("lobby_id", "first_id", "second_id"))
 
     lobby_id: Mapped[int] = mapped_column(reference("lobbies"))

@@ -80,6 +80,7 @@ class SeatRow(GuildOwned):
     """A player's part in a match. Role and rank are copied in, as the game file may change later."""
 
     __tablename__ = "seats"
+    remembered = True
     __table_args__ = table_args(
         UniqueConstraint("match_id", "player_id"),
         Index(

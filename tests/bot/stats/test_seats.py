@@ -25,7 +25,7 @@ async def rewrite(server, change):
         match = await tx.first(tx.select(MatchRow))
         change(tx, {seat.player.name: seat for seat in await seats_of(tx, match)})
         await tx.session.flush()
-        await revise_teams(tx, match, await seats_of(tx, match))
+        await revise_teams(tx, match)
     return match
 
 

@@ -237,7 +237,7 @@ async def test_a_change_of_seats_never_replays_a_long_log_under_the_write_lock(a
     async with club.guild.write() as tx:
         row = await teams.require_match(tx, match.id)
         assert row.win_chance is not None
-        await revise_teams(tx, row, await teams.seats_of(tx, row))
+        await revise_teams(tx, row)
         assert row.win_chance is None
     await ratings.refresh(club.guild)
     assert (await club.checkpoint()).number == 5

@@ -6,7 +6,6 @@ from collections import Counter
 import discord
 import pytest
 
-from bot.guilds.scope import Tx
 from bot.matches.log import logged_wins
 from tests.support.intruder import intrude
 from tests.support.server import components, roster_csv
@@ -19,16 +18,7 @@ NAMES = [f"P{number}" for number in range(16)]
 SPARED = ("Close the lobby", "Bring the players back")
 
 
-@pytest.fixture(autouse=True)
-def memory_is_never_stale(monkeypatch):
-    remembered = Tx.remembered
-
-    async def checked(tx, query, **parameters):
-        rows = await remembered(tx, query, **parameters)
-        assert sorted(map(repr, rows)) == sorted(map(repr, await tx.rows(query, **parameters)))
-        return rows
-
-    monkeypatch.setattr(Tx, "remembered", checked)
+pytestmark = pytest.mark.usefixtures("memory_is_never_stale")
 
 
 def commands(rng):
