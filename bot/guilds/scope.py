@@ -181,13 +181,9 @@ class Tx:
         """Plain rows, which cost half as much as objects that the session tracks."""
         return (await self.run(query, **parameters)).all()
 
-    async def batches(
-        self, query: Executable, *, few: bool = False, **parameters: object
-    ) -> AsyncIterator[Sequence[Any]]:
-        """As `rows`, but other guilds get a turn during a long read. `few` rows aren't worth a stream."""
-        if few:
-            yield await self.rows(query, **parameters)
-            return
+    async def batches(self, query: Executable, **parameters: object) -> AsyncIterator[Sequence[Any]]:
+        """As `rows`, but other guilds get a turn during a long read."""
+        await self._flush()
         async with (await self.session.connection()).stream(query, parameters) as rows:
             async for batch in rows.partitions(2000):
                 yield batch

@@ -62,20 +62,25 @@ _SINCE = select(MatchRow.id).where(
     MatchRow.finished_at >= bindparam("moment"),
     or_(MatchRow.finished_at > bindparam("moment"), MatchRow.number > bindparam("number")),
 )
-_LATEST_SINCE = (
-    _SINCE.with_only_columns(*IN_ORDER).order_by(*(c.desc() for c in IN_ORDER)).limit(bindparam("most"))
-)
-_MATCHES_SINCE = _SINCE.add_columns(
-    *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two
-).order_by(*IN_ORDER)
-_SEATS_SINCE = (
+_RESULT = (MatchRow.id, *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two)
+_SEAT = (
     # A seat from before a reset of the player's rating goes under an id that no player has.
-    select(SeatRow.match_id, SeatRow.player_id + SeatRow.forgotten_in * 2**40, SeatRow.team, SeatRow.role)
-    .add_columns(SeatRow.seated, SeatRow.credited, SeatRow.moved_from, SeatRow.declared, SeatRow.modifier)
-    .add_columns(SeatRow.community_mean, cast(SeatRow.ranks, Text), PlayerRow.is_bot)
-    .join(PlayerRow, PlayerRow.id == SeatRow.player_id)
-    .where(SeatRow.match_id.in_(_SINCE), SeatRow.team.is_not(None))
+    *(SeatRow.player_id + SeatRow.forgotten_in * 2**40, SeatRow.team, SeatRow.role, SeatRow.seated),
+    *(SeatRow.credited, SeatRow.moved_from, SeatRow.declared, SeatRow.modifier, SeatRow.community_mean),
+    *(cast(SeatRow.ranks, Text), PlayerRow.is_bot),
 )
+_LATEST_SINCE = _SINCE.order_by(*(column.desc() for column in IN_ORDER)).limit(bindparam("most"))
+_MATCHES_SINCE = _SINCE.with_only_columns(*_RESULT).order_by(*IN_ORDER)
+_IN_TEAMS = select(SeatRow.match_id, *_SEAT).join(PlayerRow).where(SeatRow.team.is_not(None))
+_SEATS_SINCE = _IN_TEAMS.where(SeatRow.match_id.in_(_SINCE))
+_LATEST_WITH_SEATS = (
+    _IN_TEAMS.join(MatchRow, MatchRow.id == SeatRow.match_id)
+    .add_columns(*_RESULT)
+    .where(SeatRow.match_id.in_(_LATEST_SINCE.correlate(None)))
+    .order_by(*IN_ORDER)
+)
+# Results oldest first, and by match id the seats of their teams, as plain rows.
+Results = tuple[Sequence[Sequence[Any]], Mapping[int, Sequence[Sequence[Any]]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,21 +164,31 @@ async def _load_tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
     return tuple(matches)
 
 
-async def latest_positions(tx: Tx, game_id: str, start: Position | None, most: int) -> list[Position]:
-    """Of the game's results after `start`, newest first."""
-    return [*map(tuple, await tx.rows(_LATEST_SINCE, **_since(tx, game_id, start), most=most))]
+async def has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
+    """Whether at least this many of the game's results follow `start`."""
+    return len(await tx.rows(_LATEST_SINCE, **_since(tx, game_id, start), most=count)) == count
 
 
-async def results_since(
-    tx: Tx, game_id: str, start: Position | None
-) -> tuple[Sequence[Any], dict[int, list[tuple[Any, ...]]]]:
-    """The game's results after `start`, and by match id the seats of their teams, as plain rows."""
+async def results_since(tx: Tx, game_id: str, start: Position | None) -> Results:
     where, seats = _since(tx, game_id, start), defaultdict(list)
-    if matches := await tx.rows(_MATCHES_SINCE, **where):
-        async for batch in tx.batches(_SEATS_SINCE, few=len(matches) < 20, **where):
-            for row in batch:
-                seats[row[0]].append(row[1:])
-    return matches, seats
+    async for batch in tx.batches(_SEATS_SINCE, **where):
+        for row in batch:
+            seats[row[0]].append(row[1:])
+    return await tx.rows(_MATCHES_SINCE, **where), seats
+
+
+async def latest_results(tx: Tx, game_id: str, start: Position | None, most: int) -> Results:
+    """The last few of `results_since`, in one query whose answer is kept."""
+
+    async def load() -> Results:
+        rows = await tx.rows(_LATEST_WITH_SEATS, **_since(tx, game_id, start), most=most)
+        split = -len(_RESULT)
+        seats = {
+            match: [row[1:split] for row in own] for match, own in groupby(rows, lambda row: row[split:])
+        }
+        return list(seats), {match[0]: own for match, own in seats.items()}
+
+    return await tx.derived((game_id, start, most), load, from_results=True)
 
 
 def _since(tx: Tx, game_id: str, start: Position | None) -> dict[str, Any]:

@@ -16,9 +16,9 @@ from bot.db.changes import RowChange
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.ratings import CheckpointRow
 from bot.guilds.scope import Guild, Tx
-from bot.matches.log import Position, latest_positions
+from bot.matches.log import Position, has_results, latest_results, results_since
 from bot.matches.state import result_changed
-from bot.stats.replay import Stretch, read_stretch
+from bot.stats.replay import Stretch
 
 TIMER = "ratings"
 # A new checkpoint is LAG results behind the log, and is moved on once it is MOST_LAG behind.
@@ -46,7 +46,7 @@ async def load_ratings_if_quick(tx: Tx, game: Game) -> Ratings | None:
     """For a write transaction, which must not wait for a long replay. Asks for one instead."""
     ratings = Ratings(game)
     start = await _resume(tx, game, ratings)
-    if not await _has_results(tx, game.id, start, QUICK):
+    if not await has_results(tx, game.id, start, QUICK):
         return await _catch_up(tx, game, ratings, start)
     await _checkpoint(tx, game.id)
     await timers.schedule(tx, TIMER, 0, 0)
@@ -61,14 +61,14 @@ async def follow_result(tx: Tx, change: RowChange[MatchRow]) -> None:
     finished_at = match.finished_at or change.was("finished_at")
     saved = await _outline(tx, match.game_id) or await _checkpoint(tx, match.game_id)
     own, start = (finished_at, match.number), _position(saved)
-    latest = await latest_positions(tx, match.game_id, start, MOST_LAG)
+    latest = await _latest(tx, await tx.game(match.game_id), start)
     # A new last result can't be in a checkpoint that is being made.
-    if not new or latest[:1] != [own]:
+    if not new or latest.end != own:
         (await _checkpoint(tx, match.game_id)).version += 1
     if start and own <= start:
         (await _checkpoint(tx, match.game_id)).stale = True
         await timers.schedule(tx, TIMER, 0, 0 if new else _BACKSTOP_SECONDS)
-    elif new and not saved.stale and len(latest) == MOST_LAG:
+    elif new and not saved.stale and len(latest.matches) >= MOST_LAG:
         await timers.schedule(tx, TIMER, 0, 0)
 
 
@@ -99,9 +99,9 @@ async def _try_refresh(guild: Guild, game_id: str) -> bool:
             return True
         ratings = Ratings(game)
         start = None if seen.stale else await _resume(tx, game, ratings)
-        if not seen.stale and not await _has_results(tx, game_id, start, MOST_LAG):
+        if not seen.stale and not await has_results(tx, game_id, start, MOST_LAG):
             return True
-        stretch = await read_stretch(tx, game, start)
+        stretch = Stretch(game, *await results_since(tx, game_id, start))
     stretch = replace(stretch, matches=stretch.matches[:-LAG])
     await asyncio.to_thread(_fold, ratings, stretch)
     async with guild.write() as tx:
@@ -120,18 +120,18 @@ async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
     saved = await _outline(tx, game.id)
     if saved is None or saved.settings != ratings.settings or saved.finished_at is None:
         return None
-    if saved.stale and not await _has_results(tx, game.id, None, QUICK):
+    if saved.stale and not await has_results(tx, game.id, None, QUICK):
         return None
-    ratings.restore((await tx.run(_DATA, guild=tx.guild_id, game=game.id)).scalar_one())
+    ratings.restore((await tx.remembered(_DATA, guild=tx.guild_id, game=game.id))[0].data)
     return _position(saved)
 
 
 async def _catch_up(tx: Tx, game: Game, ratings: Ratings, start: Position | None) -> Ratings:
-    stretch = await read_stretch(tx, game, start)
-    if len(stretch.matches) <= MOST_LAG:
-        _fold(ratings, stretch)
+    latest = await _latest(tx, game, start)
+    if len(latest.matches) <= MOST_LAG:
+        _fold(ratings, latest)
     else:
-        await asyncio.to_thread(_fold, ratings, stretch)
+        await asyncio.to_thread(_fold, ratings, Stretch(game, *await results_since(tx, game.id, start)))
     ratings.advance(tx.now.date())
     return ratings
 
@@ -141,9 +141,9 @@ def _fold(ratings: Ratings, stretch: Stretch) -> None:
         ratings.record(result)
 
 
-async def _has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
-    """Whether at least this many results follow `start`."""
-    return len(await latest_positions(tx, game_id, start, count)) == count
+async def _latest(tx: Tx, game: Game, start: Position | None) -> Stretch:
+    """All of the results after `start`, unless there are more than MOST_LAG."""
+    return Stretch(game, *await latest_results(tx, game.id, start, MOST_LAG + 1))
 
 
 async def _outline(tx: Tx, game_id: str) -> CheckpointRow | None:

@@ -5,14 +5,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from balancer.game import Game
 from balancer.ratings import Entrant, Result
 from balancer.ratings.evidence import Sides
 from bot.db.tables.matches import SeatRow
-from bot.guilds.scope import Tx
-from bot.matches.log import Position, results_since
+from bot.matches.log import Position
 
 
 def ranks_by_role(game: Game, declared: Mapping[str, float | None]) -> tuple[float, ...]:
@@ -74,20 +74,20 @@ class Stretch:
     """A run of the log, still as rows: the work of converting them belongs in a thread."""
 
     game: Game
-    matches: Sequence[Any]
-    seats: Mapping[int, Sequence[tuple[Any, ...]]]
+    matches: Sequence[Sequence[Any]]
+    seats: Mapping[int, Sequence[Sequence[Any]]]
 
     @property
     def end(self) -> Position | None:
-        return (self.matches[-1].finished_at, self.matches[-1].number) if self.matches else None
+        return (self.matches[-1][1], self.matches[-1][2]) if self.matches else None
 
     def results(self) -> Iterator[Result]:
         entrants = Entrants(self.game)
         for match_id, finished_at, _, winner, one, two in self.matches:
             score = None if one is None or two is None else (one, two)
-            yield Result(entrants.of(sorted(self.seats.get(match_id, ()))), winner, score, finished_at.date())
-
-
-async def read_stretch(tx: Tx, game: Game, start: Position | None) -> Stretch:
-    """The game's results after `start`."""
-    return Stretch(game, *await results_since(tx, game.id, start))
+            yield Result(
+                entrants.of(sorted(self.seats.get(match_id, ()), key=itemgetter(0))),
+                winner,
+                score,
+                finished_at.date(),
+            )

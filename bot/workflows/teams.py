@@ -41,11 +41,14 @@ async def start_matches(
     kick_off_by: int | None = None,
 ) -> list[MatchRef]:
     """As many as the lobby runs at once and its free players fill."""
+
+    async def take(tx: Tx) -> Snapshot:
+        night = require_room(await load_night(tx, await require_lobby(tx, lobby_id)))
+        return await Snapshot.take(tx, night, basis or night.options.basis)
+
     seed = new_seed()
     for attempt in range(1, _ATTEMPTS + 1):
-        async with guild.read() as tx:
-            night = require_room(await load_night(tx, await require_lobby(tx, lobby_id)))
-            snapshot = await Snapshot.take(tx, night, basis or night.options.basis)
+        snapshot = await guild.recall(take)
         lineups = await _search(snapshot, seed)
         fairer = None if lineups[1:] else await snapshot.alternative(lineups[0], seed)
         offer = stored_alternative(fairer, FIRST_REVISION)
