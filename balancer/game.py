@@ -142,7 +142,7 @@ class Game(Section):
 
     @property
     def role_names(self) -> tuple[str, ...]:
-        return tuple(role.name for role in self.roles)
+        return tuple([role.name for role in self.roles])
 
     @property
     def has_roles(self) -> bool:
@@ -171,7 +171,11 @@ class Game(Section):
         return [by_key[key] for key in self.rank_order or by_key if by_key[key].role in (role, None)]
 
     def rank_in(self, role: str, ranks: Mapping[str, float]) -> tuple[RankField, float] | None:
-        return next(((rank, ranks[rank.key]) for rank in self.ranks_for(role) if rank.key in ranks), None)
+        own = {rank.key: rank for rank in self.ranks if rank.key in ranks and rank.role in (role, None)}
+        for key in self.rank_order or own:
+            if key in own:
+                return own[key], ranks[key]
+        return None
 
     def skill(self, rank: float) -> float:
         return self.curve.skill(rank)

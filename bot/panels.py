@@ -152,30 +152,25 @@ async def left_stale(database: Database, shards: Shards) -> list[tuple[int, Pane
 
 async def record_posted(database: Database, panel: Panel, message_id: int, follows: Follows) -> None:
     where = {"message": message_id, "channel": panel.channel_id}
-    await _write(database, _POSTED, [_as_drawn(panel, follows) | where])
+    await database.write_alone(_POSTED, [_as_drawn(panel, follows) | where])
 
 
 async def record_lost(database: Database, panel: Panel) -> None:
     """Have a new message take the place of one that can't be edited. It notifies nobody."""
     lost = update(PanelRow).where(_THIS, PanelRow.nonce.is_(None))
     again = lost.values(version=PanelRow.version + 1, nonce=_new_nonce(), ping=[])
-    await _write(database, again, [{"panel": panel.id}])
+    await database.write_alone(again, [{"panel": panel.id}])
 
 
 async def record_drawn(database: Database, drawn: Iterable[tuple[Panel, Follows]]) -> None:
-    await _write(database, _DRAWN, [_as_drawn(*each) for each in drawn])
+    await database.write_alone(_DRAWN, [_as_drawn(*each) for each in drawn])
 
 
 async def record_removed(database: Database, panel: Panel) -> None:
-    await _write(
-        database, delete(PanelRow).where(_THIS, _UNCHANGED), [{"panel": panel.id, "seen": panel.version}]
+    await database.write_alone(
+        delete(PanelRow).where(_THIS, _UNCHANGED), [{"panel": panel.id, "seen": panel.version}]
     )
 
 
 def _as_drawn(panel: Panel, follows: Follows) -> dict[str, int]:
     return {"panel": panel.id, "seen": panel.version, "level": follows.value}
-
-
-async def _write(database: Database, statement: Executable, rows: Sequence[Mapping[str, int]]) -> None:
-    async with database.write() as session:
-        await (await session.connection()).execute(statement, rows)

@@ -95,7 +95,7 @@ async def app(bot_settings):
 @pytest.fixture
 def memory_is_never_stale(monkeypatch):
     """Whatever is answered from memory is asked of the database too."""
-    remembered, find = Tx.remembered, Tx.find
+    remembered, find, derived = Tx.remembered, Tx.find, Tx.derived
 
     async def checked_query(tx, query, **parameters):
         rows = await remembered(tx, query, **parameters)
@@ -111,5 +111,11 @@ def memory_is_never_stale(monkeypatch):
         assert [tuple(getattr(copy, column.key) for column in own.c) for copy in copies] == stored
         return copies
 
+    async def checked_value(tx, key, load, **options):
+        value = await derived(tx, key, load, **options)
+        assert value == await load()
+        return value
+
+    monkeypatch.setattr(Tx, "derived", checked_value)
     monkeypatch.setattr(Tx, "remembered", checked_query)
     monkeypatch.setattr(Tx, "find", checked_find)

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
-from sqlalchemy import URL, AdaptedConnection, Connection, event, exc, make_url, select
+from sqlalchemy import URL, AdaptedConnection, Connection, Executable, event, exc, make_url, select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
 from bot.db.changes import RecordingSession
@@ -124,6 +124,12 @@ class Database:
         async with self._write_turn, self._session(self._writer) as session:
             yield session
             await session.commit()
+
+    async def write_alone(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        """One statement, which needs no session."""
+        with outages_explained():
+            async with self._write_turn, self._writer.begin() as connection:
+                await connection.execute(statement, rows)
 
     async def ping(self) -> None:
         async with self.read() as session:

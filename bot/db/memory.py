@@ -146,7 +146,9 @@ def query_for(table: Table, where: Filter, guild_id: int) -> Select[*tuple[Any, 
 
 @cache
 def _copy_class(table: Table) -> type:
-    return make_dataclass(table.name, table.columns.keys(), eq=False, slots=True)
+    kind = next(mapper.class_ for mapper in Base.registry.mappers if mapper.local_table is table)
+    properties = {name: value for name, value in vars(kind).items() if isinstance(value, property)}
+    return make_dataclass(table.name, table.columns.keys(), namespace=properties, eq=False, slots=True)
 
 
 @cache

@@ -131,9 +131,9 @@ async def draft_due(tx: Tx, timer: timers.Timer) -> StoredDraft | None:
 
 
 async def load_draft(tx: Tx, match: MatchRow, named: dict[int, int] | None = None) -> StoredDraft:
+    (row,) = await tx.all(tx.select(DraftRow, DraftRow.match_id == match.id))
     night = await night_of(tx, match)
     snapshot = await Snapshot.take(tx, night, cast(Basis, match.basis))
-    (row,) = await tx.all(tx.select(DraftRow, DraftRow.match_id == match.id))
     seats = {seat.id: seat for seat in await seats_of(tx, match)}
     rows = await tx.all(tx.select(PickRow, PickRow.draft_id == row.id).order_by(PickRow.step, PickRow.id))
     picks = {

@@ -78,7 +78,8 @@ async def load_skills(tx: Tx, night: Night, basis: Basis, learned: Ratings | Non
     """The skill of everyone in the lobby, AFK or not."""
     game = night.game
     profiles = {i: attendee.player.profile(game) for i, attendee in night.attendees.items()}
-    ranked = all(any(game.rank_in(role, p.ranks) for role in game.role_names) for p in profiles.values())
+    counted = {rank.key for role in game.role_names for rank in game.ranks_for(role)}
+    ranked = all(counted & profile.ranks.keys() for profile in profiles.values())
     if ranked and basis != "performance" and "form" not in game.factors:
         # Nothing depends on the rest of the roster, so it needn't be read.
         community = community_of(game, ())
@@ -91,17 +92,15 @@ async def load_skills(tx: Tx, night: Night, basis: Basis, learned: Ratings | Non
         streak_help = game.help_after(night.standing(i).losses_in_a_row)
         skills[i] = declared_skill(game, profile, community.mean, modifier, streak_help)
     ids = list(skills)
-    estimates = learned.estimates([skills[i].entrant(game, i) for i in ids])
-    for i, estimate, performance, form in zip(
-        ids, estimates, learned.performance(ids), learned.form(ids), strict=True
-    ):
-        favourite = next(iter(night.attendees[i].roles), None) if game.seats else None
-        skill = replace(skills[i], form=community.at(form), favourite=favourite)
-        if basis != "rank":
-            own = (community.at(performance),) * len(game.roles) if basis == "performance" else estimate.skill
-            sr = (value + skill.modifier - skill.streak_help for value in own)
-            skill = replace(skill, sr=dict(zip(game.role_names, sr, strict=True)))
-        skills[i] = skill
+    if basis == "performance":
+        learned_skills = [tuple(community.at(own) for _ in game.roles) for own in learned.performance(ids)]
+    else:
+        learned_skills = [e.skill for e in learned.estimates([skills[i].entrant(game, i) for i in ids])]
+    for i, own, form in zip(ids, learned_skills, learned.form(ids), strict=True):
+        skill, favourite = skills[i], next(iter(night.attendees[i].roles), None) if game.seats else None
+        shifted = (value + skill.modifier - skill.streak_help for value in own)
+        sr = skill.sr if basis == "rank" else dict(zip(skill.sr, shifted, strict=True))
+        skills[i] = replace(skill, sr=sr, form=community.at(form), favourite=favourite)
     return skills
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydantic import Field
 
@@ -83,7 +84,7 @@ class RosterPlayer:
         """The member who may act as this player."""
         return None if self.claim_pending else self.discord_id
 
-    @property
+    @cached_property
     def short_name(self) -> str:
         return short_name(self.name)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any, cast
 
 from balancer import Lineup, Problem, Seat
@@ -122,7 +123,11 @@ class MatchView:
 
     def team(self, number: int) -> list[SeatView]:
         """Those seated in team 1 or 2, in the game's order of roles."""
-        return _team(self.night, self.seats, number)
+        return self._teams[number]
+
+    @cached_property
+    def _teams(self) -> dict[int, list[SeatView]]:
+        return {number: _team(self.night, self.seats, number) for number in (1, 2)}
 
     def team_name(self, number: int) -> str:
         return self.team_names[number - 1]
@@ -139,7 +144,7 @@ class MatchView:
         """Without those whom another match has since taken."""
         return [s for s in self.seats if s.team is None and s.player.id not in self.night.reserved]
 
-    @property
+    @cached_property
     def is_newest(self) -> bool:
         """Whether the night goes on, and this match's people are waiting for what comes next."""
         night = self.night
@@ -150,7 +155,7 @@ class MatchView:
         people = (seat.player.id for seat in self.seats if seat.seated or seat.credited)
         return last and not night.closed and bool(night.room) and not night.has_moved_on(people)
 
-    @property
+    @cached_property
     def is_latest_result(self) -> bool:
         """Matches that ran side by side are all the latest."""
         night = self.night

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.config.guild import Audience
 from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.matches import MatchRow
 from bot.drafts.store import load_draft
 from bot.guilds.scope import Guild, Tx
 from bot.live.match import LiveMatch
@@ -25,11 +26,11 @@ class OpenSeats:
 
 
 async def lobby_view(tx: Tx, lobby_id: int) -> Night:
-    return await load_night(tx, await tx.one(LobbyRow, lobby_id))
+    return await load_night(tx, *await tx.find(LobbyRow, id=lobby_id))
 
 
 async def match_view(tx: Tx, match_id: int) -> MatchView | DraftView:
-    match = await require_match(tx, match_id)
+    (match,) = await tx.find(MatchRow, id=match_id)
     if match.status == Status.DRAFTING:
         return draft_view((await load_draft(tx, match)).state, Audience.PLAYERS)
     return await load_view(tx, await lobby_view(tx, match.lobby_id), match, Audience.PLAYERS)

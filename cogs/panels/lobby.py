@@ -38,11 +38,11 @@ def lobby_panel(night: Night) -> Screen:
         description="\n".join([_status(night, games), *call]),
         colour=ACCENT if outlook.obstacle else GOOD,
     )
-    sections = _sections(night)
+    sections, role_marks = _sections(night), {r: role_mark(night.game, r) for r in night.game.role_names}
     for title, people in sections:
         if people:
             brief = len(people) > _LINES
-            lines = [name(a.name, 16) + _marks(a) if brief else _line(night, a) for a in people]
+            lines = [name(a.name, 16) + _marks(a) if brief else _line(a, role_marks) for a in people]
             embed.add_field(
                 name=f"{title} ({len(people)})", value=fit(lines, 800, ", " if brief else "\n"), inline=False
             )
@@ -131,13 +131,13 @@ def _sections(night: Night) -> list[tuple[str, list[Attendee]]]:
     ]
 
 
-def _line(night: Night, attendee: Attendee) -> str:
-    roles = (
-        "".join(role_mark(night.game, role) for role in attendee.roles) if attendee.roles else "· no role yet"
-    )
+def _line(attendee: Attendee, role_marks: dict[str, str]) -> str:
+    roles = "".join(role_marks[role] for role in attendee.roles) if attendee.roles else "· no role yet"
     lock = place(attendee.lock_team, attendee.lock_role)
     back = f"· back {countdown(attendee.afk_until)}" if attendee.afk_until else ""
-    return " ".join(filter(None, [name(attendee.name), roles.strip(), _marks(attendee), plain(lock), back]))
+    return " ".join(
+        filter(None, [name(attendee.name), roles.strip(), _marks(attendee), name(lock, 80), back])
+    )
 
 
 def _role_counts(night: Night) -> str:

@@ -74,22 +74,21 @@ class Control:
         emoji: str | None = None,
         disabled: bool = False,
     ) -> Item:
-        return discord.ui.Button(
-            label=clip(label, 80), style=style, emoji=emoji, disabled=disabled, custom_id=self.custom_id
-        )
+        settings = {"label": clip(label, 80), "style": style, "emoji": emoji, "disabled": disabled}
+        return Item(discord.ui.Button, self.custom_id, settings)
 
     def select(
         self, placeholder: str, options: Sequence[discord.SelectOption], *, fewest: int = 1, most: int = 1
     ) -> Item:
-        return discord.ui.Select(
-            custom_id=self.custom_id,
-            placeholder=clip(placeholder, 150),
-            options=list(options),
-            min_values=fewest,
+        settings = {
+            "placeholder": clip(placeholder, 150),
+            "options": list(options),
+            "min_values": fewest,
             # Discord refuses a select that is required and may be left empty.
-            required=fewest > 0,
-            max_values=min(most, len(options)),
-        )
+            "required": fewest > 0,
+            "max_values": min(most, len(options)),
+        }
+        return Item(discord.ui.Select, self.custom_id, settings)
 
     def form(self, title: str, fields: Sequence[Field]) -> Form:
         return Form(self.custom_id, title, fields)

@@ -1,20 +1,26 @@
 """A message as a value, so that it can be sent, edited in or compared with what is showing."""
 
 import io
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
 from bot.panels import Follows
 
-Item = discord.ui.Item[discord.ui.View]
 ACCENT = discord.Colour(0xF99E1A)
 GOOD = discord.Colour(0x3BA55D)
 MUTED = discord.Colour(0x747F8D)
+
+
+class Item(NamedTuple):
+    """A button or a select. Many screens are only compared, so discord.py's own is made when one is sent."""
+
+    kind: Callable[..., discord.ui.Item[discord.ui.View]]
+    custom_id: str
+    settings: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,8 @@ class Screen:
 
     @cached_property
     def fingerprint(self) -> int:
-        items = [item.to_component_dict() for row in self.rows for item in row]
-        return hash(
-            json.dumps(
-                [self.content, self.embed and self.embed.to_dict(), items, [hash(f.data) for f in self.files]]
-            )
-        )
+        items = [(item.custom_id, item.settings) for row in self.rows for item in row]
+        return hash((self.content, repr([self.embed and self.embed.to_dict(), items]), *self.files))
 
     def _common(self) -> dict[str, Any]:
         users = [discord.Object(user_id) for user_id in self.ping[:100]]
@@ -74,8 +76,7 @@ class Screen:
         view = discord.ui.View(timeout=None)
         for number, row in enumerate(rows):
             for item in row:
-                item.row = number
-                view.add_item(item)
+                view.add_item(item.kind(custom_id=item.custom_id, row=number, **item.settings))
         # discord.py keeps every live view in memory. Ours are only layout: clicks are routed by id.
         view.stop()
         return view
