@@ -33,8 +33,6 @@ _ENGINE: dict[str, Any] = {
     "pool_timeout": 300,
     # The connection that was used last still has its pages and statements at hand.
     "pool_use_lifo": True,
-    # Every transaction is committed or rolled back, so a second rollback would be a trip for nothing.
-    "pool_reset_on_return": None,
 }
 _CONNECTIONS, _EXPRESS_CONNECTIONS = 8, 2
 # PostgreSQL's classes of error for a lost connection or login, no such database, no room, and shutdown.
