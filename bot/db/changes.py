@@ -39,10 +39,9 @@ class RecordingSession(Session):
         # A write's own branch of its guild's memory.
         self.memory = Memory(0, _NO_CONFIG)
         self.changed_rows: dict[Base, RowChange[Any]] = {}
-        # Tables changed by a statement, whose rows the session never sees.
-        self.changed_in_bulk: set[str] = set()
-        # By table, the parameters of each row where one statement updated a list of them.
-        self.updated_in_bulk: dict[str, list[Any]] = {}
+        # The tables that a statement changed, whose rows the session never sees. Each has the parameters
+        # of the rows that were updated as a list.
+        self.bulk_changes: dict[str, list[Any]] = {}
 
     def track(self, table: type[Row], copy: Any, **related: Base) -> Row:
         """The object for a remembered row, as if a query had loaded it."""
@@ -57,7 +56,13 @@ class RecordingSession(Session):
         return [change for row, change in self.changed_rows.items() if isinstance(row, table)]
 
     def touched(self, *tables: type[Base]) -> bool:
-        return any(table.__tablename__ in self.changed_in_bulk or self.changes_to(table) for table in tables)
+        return any(self.changed_in_bulk(table) or self.changes_to(table) for table in tables)
+
+    def changed_in_bulk(self, table: type[Base]) -> bool:
+        return table.__tablename__ in self.bulk_changes
+
+    def updated_in_bulk(self, table: type[Base]) -> list[Any]:
+        return self.bulk_changes.get(table.__tablename__, [])
 
 
 @event.listens_for(RecordingSession, "before_flush")
@@ -86,7 +91,7 @@ def _update_memory(session: RecordingSession, *_: object) -> None:
     for kind, rows in saved.items():
         table = kind.__table__
         # After a statement, an object may be behind its row.
-        if not kind.remembered or table.name in session.changed_in_bulk or len(rows) > MOST_KEPT:
+        if not kind.remembered or session.changed_in_bulk(kind) or len(rows) > MOST_KEPT:
             memory.forget(table)
         else:
             memory.note_saved(table, map(_values, rows))
@@ -103,6 +108,6 @@ def _record_statement(execution: ORMExecuteState) -> None:
     session, statement = execution.session, execution.statement
     if isinstance(session, RecordingSession) and isinstance(statement, UpdateBase):
         session.memory.note_statement(statement)
-        session.changed_in_bulk.add(statement.table.description)
+        updated = session.bulk_changes.setdefault(statement.table.description, [])
         if execution.is_update and isinstance(rows := execution.parameters, list):
-            session.updated_in_bulk.setdefault(statement.table.description, []).extend(rows)
+            updated.extend(rows)

@@ -151,7 +151,7 @@ def require_no_ban(bans: Sequence[BanRow], player: PlayerRow, *, by_host: bool) 
     if ban is None:
         raise UserError(f"You can't queue as {player.name} until a host has confirmed that it is you.")
     reason = f" Reason: {ban.reason}" if ban.reason else ""
-    raise UserError(f"{player.name} is banned from the queue {ban.term}.{reason}")
+    raise UserError(ban.in_words(player.name) + reason)
 
 
 async def leave(guild: Guild, lobby_id: int, who: Who) -> Presence:

@@ -214,6 +214,18 @@ def finished(tx: Tx, game_id: str | None, period: Period = ALL_TIME) -> list[Col
     return [MatchRow.guild_id == tx.guild_id, MatchRow.status == Status.FINISHED, *game, *period.conditions()]
 
 
+def on_record(tx: Tx, game_id: str, period: Period, player_id: int) -> list[ColumnElement[bool]]:
+    """As `finished`, with voided matches too. Given a player, only those that they played."""
+    own = SeatRow.player_id == player_id, SeatRow.credited, SeatRow.team.is_not(None)
+    return [
+        MatchRow.guild_id == tx.guild_id,
+        MatchRow.status.in_((Status.FINISHED, Status.VOIDED)),
+        *period.conditions(),
+        *([MatchRow.game_id == game_id] if game_id else []),
+        *([MatchRow.id.in_(select(SeatRow.match_id).where(*own).correlate(None))] if player_id else []),
+    ]
+
+
 def credited_seats(tx: Tx, game_id: str | None, period: Period, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).join_from(SeatRow, MatchRow, SeatRow.match_id == MatchRow.id)
     return query.where(*finished(tx, game_id, period), SeatRow.credited)

@@ -47,8 +47,13 @@ class Ban:
         )
 
     @property
-    def term(self) -> str:
-        return f"until {self.until:%d %b %Y, %H:%M} UTC" if self.until else "until a host lifts it"
+    def end(self) -> str | None:
+        return f"{self.until:%d %b %Y, %H:%M} UTC" if self.until else None
+
+    def in_words(self, name: str) -> str:
+        if self.end:
+            return f"{name} is banned from the queue until {self.end}."
+        return f"{name} is banned from the queue until a host lifts it."
 
 
 def read_duration(text: str) -> timedelta:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from balancer.game import Game
-from bot.config.guild import Audience
+from bot.config.guild import Audience, GuildConfig
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
@@ -133,3 +133,13 @@ async def _card(tx: Tx, viewer: Viewer, row: PlayerRow | None, game: Game) -> Ca
         ban=ban,
         drops=tuple(large_drops(family_of(await tx.config(), game), player.profile(game))),
     )
+
+
+def report_of_own_ranks(card: Card, config: GuildConfig, audience: Audience) -> str:
+    """For the log channel, after a player has changed their own ranks."""
+    shown, name = config.shows_ratings_to(audience), card.player.name
+    lines = [f"{name} changed their own rank.", *(card.rank_changes if shown else ())]
+    if card.new_drops:
+        lines.append(f"⚠️ That is a large drop. /roster edit player: {name} can set the rank, and fix it.")
+        lines += card.new_drops if shown else ()
+    return "\n".join(lines)

@@ -23,7 +23,7 @@ async def follow_standing(tx: Tx, changes: RecordingSession) -> None:
     if not (
         results
         or before != config
-        or "players" in changes.changed_in_bulk
+        or changes.changed_in_bulk(PlayerRow)
         or any(change.touches("stale") for change in changes.changes_to(CheckpointRow))
         or any(change.touches(*_RANKED_ON) for change in changes.changes_to(PlayerRow))
     ):

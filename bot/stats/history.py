@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -16,6 +15,7 @@ from bot.errors import UserError
 from bot.guilds.file_work import file_work
 from bot.guilds.games import find_game
 from bot.guilds.scope import Guild, Tx
+from bot.matches.log import on_record
 from bot.matches.score import Score, TeamNames, in_words, names_of
 from bot.matches.state import DRAW, Status
 from bot.paging import Page
@@ -27,7 +27,6 @@ PAGE = 5
 MAX_EXPORTED = 20_000
 # Discord takes files of up to 10 MiB.
 _MAX_BYTES = 10_000_000
-_BATCH = 2000
 _COLUMNS = (
     *("match", "finished_utc", "game", "status", "winner", "team_1_score", "team_2_score", "map"),
     *("team_1", "team_2", "sat_out", "corrections"),
@@ -110,14 +109,7 @@ async def export(guild: Guild, only: Filter) -> Export:
 async def _wanted(tx: Tx, only: Filter) -> list[ColumnElement[bool]]:
     if not 0 <= only.player_id < 2**63:
         raise UserError("That player doesn't exist in this server.")
-    wanted = [MatchRow.guild_id == tx.guild_id, MatchRow.status.in_((Status.FINISHED, Status.VOIDED))]
-    wanted += (await find_span(tx, only.span)).period.conditions()
-    if only.game_id:
-        wanted.append(MatchRow.game_id == only.game_id)
-    if only.player_id:
-        own = SeatRow.player_id == only.player_id, SeatRow.credited, SeatRow.team.is_not(None)
-        wanted.append(MatchRow.id.in_(select(SeatRow.match_id).where(*own).correlate(None)))
-    return wanted
+    return on_record(tx, only.game_id, (await find_span(tx, only.span)).period, only.player_id)
 
 
 async def _count(tx: Tx, only: Filter) -> int:
@@ -132,20 +124,19 @@ async def _read(tx: Tx, only: Filter, skip: int, most: int) -> list[PastMatch]:
         .offset(skip)
         .limit(most)
     )
-    found = await tx.session.execute(
+    rows = await tx.rows(
         ids.add_columns(MatchRow.number, MatchRow.finished_at, MatchRow.game_id, MatchRow.status)
         .add_columns(MatchRow.winner, MatchRow.score_one, MatchRow.score_two, MatchRow.map_name)
         .add_columns(MatchRow.team_one_name, MatchRow.team_two_name)
     )
-    rows: Sequence[Any] = found.all()
     names: defaultdict[int, tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
-    seats = await tx.session.stream(
+    seats = (
         select(SeatRow.match_id, SeatRow.team, PlayerRow.name, PlayerRow.status)
         .join(PlayerRow, SeatRow.player_id == PlayerRow.id)
         .where(SeatRow.match_id.in_(ids), SeatRow.credited)
         .order_by(SeatRow.id)
     )
-    async for batch in seats.partitions(_BATCH):
+    async for batch in tx.batches(seats):
         for match_id, team, name, status in batch:
             names[match_id][team or 0].append(shown_name(name, status))
     corrections, team_names = defaultdict(list), {row.id: names_of(row) for row in rows}

@@ -35,9 +35,7 @@ async def follow_up(tx: Tx) -> list[Panel]:
         changes = await tx.changes()
     lobbies = _changed_lobbies(changes)
     # Lobbies share their players, so a match in one shows in the others.
-    everywhere = (
-        changes.touched(GuildRow, PlayerRow, MatchRow, SeatRow) or "wishes" in changes.changed_in_bulk
-    )
+    everywhere = changes.touched(GuildRow, PlayerRow, MatchRow, SeatRow) or changes.changed_in_bulk(WishRow)
     reseated = {c.row.match_id for c in changes.changes_to(SeatRow) if c.touches("team", "role", "seated")}
     joined = {c.row.lobby_id for c in changes.changes_to(EntryRow) if c.touches("lobby_id") and not c.deleted}
 

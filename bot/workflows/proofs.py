@@ -24,7 +24,7 @@ async def withdraw_outdated(tx: Tx, changes: RecordingSession) -> bool:
     }
     players = {c.row.player_id for c in changes.changes_to(EntryRow) if c.before.keys() & _SET_FOR_TONIGHT}
     players |= {c.row.player_id for c in changes.changes_to(SeatRow) if "locked" in c.before}
-    players |= {row["player_id"] for row in changes.updated_in_bulk.get("players", ()) if "profiles" in row}
+    players |= {row["player_id"] for row in changes.updated_in_bulk(PlayerRow) if "profiles" in row}
     profiles = {c.row.id: c for c in changes.changes_to(PlayerRow) if "profiles" in c.before}
     configs = [c.before["config"] for c in changes.changes_to(GuildRow) if c.before.get("config")]
     relearn = _log_was_rewritten(changes)
@@ -55,7 +55,7 @@ def _log_was_rewritten(changes: RecordingSession) -> bool:
     """A correction, or a rating that was reset or merged, changes what players count for."""
     matches = changes.changes_to(MatchRow)
     if not matches:
-        return "seats" in changes.changed_in_bulk
+        return changes.changed_in_bulk(SeatRow)
     return any(change.was("finished_at") and result_changed(change) for change in matches)
 
 

@@ -36,12 +36,6 @@ async def _log_own_ranks(ctx: Context, card: Card) -> None:
     config, server = await ctx.config(), ctx.interaction.guild
     channel = server.get_channel(config.log_channel_id or 0) if server else None
     is_private = channel and not channel.permissions_for(channel.guild.default_role).view_channel
-    shown, name = (
-        config.shows_ratings_to(Audience.HOSTS if is_private else Audience.PLAYERS),
-        card.player.name,
+    await ctx.log(
+        profiles.report_of_own_ranks(card, config, Audience.HOSTS if is_private else Audience.PLAYERS)
     )
-    lines = [f"{name} changed their own rank.", *(card.rank_changes if shown else ())]
-    if card.new_drops:
-        lines.append(f"⚠️ That is a large drop. /roster edit player: {name} can set the rank, and fix it.")
-        lines += card.new_drops if shown else ()
-    await ctx.log("\n".join(lines))

@@ -18,7 +18,12 @@ def card_embed(card: Card) -> discord.Embed:
     game, profile = card.game, card.profile
     embed = discord.Embed(title=plain(card.player.name), colour=ACCENT)
     if ban := card.ban:
-        embed.description = f"⛔ Banned from the queue {ban.term}. {plain(ban.reason)}".strip()
+        banned = (
+            f"Banned from the queue until {ban.end}."
+            if ban.end
+            else "Banned from the queue until a host lifts it."
+        )
+        embed.description = f"⛔ {banned} {plain(ban.reason)}".strip()
     if game.has_roles:
         roles = profile.roles_in(game)
         title = "Position" if game.everyone_plays else "Roles, favourite first"

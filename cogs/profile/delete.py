@@ -28,4 +28,6 @@ def consequences(whose: str) -> str:
 def ban_kept(erasure: Erasure) -> list[str]:
     if erasure.ban is None:
         return []
-    return [f"The ban from the queue stays {erasure.ban.term}, with the account's id and the reason."]
+    if end := erasure.ban.end:
+        return [f"The ban from the queue stays until {end}, with the account's id and the reason."]
+    return ["The ban from the queue stays until a host lifts it, with the account's id and the reason."]

@@ -53,10 +53,7 @@ class RosterCog(commands.GroupCog, group_name="roster", group_description="Manag
     ) -> None:
         banned, match_number = await bans.ban(ctx.guild, whom(player, member), duration, reason)
         why = f" Reason: {banned.reason}" if banned.reason else ""
-        await ctx.done(
-            f"{ban_label(banned, member)} is banned from the queue "
-            f"{banned.term}.{still_playing(match_number)}{why}"
-        )
+        await ctx.done(banned.in_words(ban_label(banned, member)) + still_playing(match_number) + why)
 
     @app_commands.command(description="Lift a ban; with no options, lists the bans")
     @app_commands.describe(player=ON_ROSTER, member=MEMBER)
