@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import shutil
+from operator import attrgetter
 
 import pytest
 import simcord
@@ -94,28 +95,32 @@ async def app(bot_settings):
 
 @pytest.fixture
 def memory_is_never_stale(monkeypatch):
-    """Whatever is answered from memory is asked of the database too."""
-    remembered, find, derived = Tx.remembered, Tx.find, Tx.derived
+    """Each commit's remembered rows, and each kept answer that is used, are compared with the database's."""
+    commit, remembered, derived = Tx.commit, Tx.remembered, Tx.derived
+
+    async def checked_commit(tx):
+        memory = (await tx.changes()).memory
+        for table in {*memory.rows, *(table for table, _ in memory.complete)}:
+            stored = await tx.rows(select(table).where(table.c.guild_id == tx.guild_id).order_by(table.c.id))
+            copies, values_of = memory.rows.get(table, {}), attrgetter(*table.c.keys())
+            assert {row.id: row for row in stored if row.id in copies} == {
+                i: values_of(copy) for i, copy in copies.items()
+            }
+            for where in (where for own, where in memory.complete if own is table):
+                ids = [row.id for row in stored if all(getattr(row, key) in values for key, values in where)]
+                assert [copy.id for copy in memory.find(table, where)] == ids
+        return await commit(tx)
 
     async def checked_query(tx, query, **parameters):
         rows = await remembered(tx, query, **parameters)
-        assert sorted(map(repr, rows)) == sorted(map(repr, await tx.rows(query, **parameters)))
+        assert tx.from_memory or rows == await tx.rows(query, **parameters)
         return rows
-
-    async def checked_find(tx, table, **columns):
-        copies, own = await find(tx, table, **columns), table.__table__
-        stored = await tx.rows(select(own).where(own.c.guild_id == tx.guild_id).order_by(own.c.id))
-        for key, value in columns.items():
-            values = value if isinstance(value, tuple) else (value,)
-            stored = [row for row in stored if getattr(row, key) in values]
-        assert [tuple(getattr(copy, column.key) for column in own.c) for copy in copies] == stored
-        return copies
 
     async def checked_value(tx, key, load, **options):
         value = await derived(tx, key, load, **options)
-        assert value == await load()
+        assert tx.from_memory or value == await load()
         return value
 
-    monkeypatch.setattr(Tx, "derived", checked_value)
+    monkeypatch.setattr(Tx, "commit", checked_commit)
     monkeypatch.setattr(Tx, "remembered", checked_query)
-    monkeypatch.setattr(Tx, "find", checked_find)
+    monkeypatch.setattr(Tx, "derived", checked_value)

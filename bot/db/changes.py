@@ -47,7 +47,7 @@ class RecordingSession(Session):
         """The object for a remembered row, as if a query had loaded it."""
         if (tracked := self.identity_map.get(identity_key(table, copy.id))) is None:
             tracked = table()
-            vars(tracked).update({key: getattr(copy, key) for key in copy.__slots__}, **related)
+            vars(tracked).update({key: getattr(copy, key) for key in _columns(table)}, **related)
             make_transient_to_detached(tracked)
             self.add(tracked)
         return tracked
@@ -90,8 +90,7 @@ def _update_memory(session: RecordingSession, *_: object) -> None:
         saved[type(row)].append(row)
     for kind, rows in saved.items():
         table = kind.__table__
-        # After a statement, an object may be behind its row.
-        if not kind.remembered or session.changed_in_bulk(kind) or len(rows) > MOST_KEPT:
+        if not kind.remembered or table in memory.bypassed or len(rows) > MOST_KEPT:
             memory.forget(table)
         else:
             memory.note_saved(table, map(_values, rows))
@@ -100,13 +99,19 @@ def _update_memory(session: RecordingSession, *_: object) -> None:
 
 
 def _values(row: Base) -> list[Any]:
-    return [*map(vars(row).get, row.__table__.columns.keys())]
+    return [*map(vars(row).get, _columns(type(row)))]
+
+
+def _columns(table: type[Base]) -> list[str]:
+    return table.__table__.columns.keys()
 
 
 @event.listens_for(RecordingSession, "do_orm_execute")
 def _record_statement(execution: ORMExecuteState) -> None:
     session, statement = execution.session, execution.statement
     if isinstance(session, RecordingSession) and isinstance(statement, UpdateBase):
+        # Or the rows that its autoflush saves would be remembered after it.
+        session.flush()
         session.memory.note_statement(statement)
         updated = session.bulk_changes.setdefault(statement.table.description, [])
         if execution.is_update and isinstance(rows := execution.parameters, list):

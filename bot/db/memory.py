@@ -44,6 +44,8 @@ class Memory:
     derived: dict[Hashable, Any] = field(default_factory=dict)
     # What was worked out from results, which outlasts changes to the queue and to open matches.
     from_results: dict[Hashable, Any] = field(default_factory=dict)
+    # In a write: the tables that a statement has changed, whose objects may now be behind their rows.
+    bypassed: set[Table] = field(default_factory=set)
 
     @property
     def size(self) -> int:
@@ -95,6 +97,7 @@ class Memory:
         if (table := Base.metadata.tables.get(statement.table.description)) is not None:
             for each in (table, *(_deleted_with(table) if isinstance(statement, Delete) else ())):
                 self.forget(each)
+                self.bypassed.add(each)
 
     def forget(self, table: Table) -> None:
         self.rows.pop(table, None)
@@ -148,7 +151,9 @@ def query_for(table: Table, where: Filter, guild_id: int) -> Select[*tuple[Any, 
 def _copy_class(table: Table) -> type:
     kind = next(mapper.class_ for mapper in Base.registry.mappers if mapper.local_table is table)
     properties = {name: value for name, value in vars(kind).items() if isinstance(value, property)}
-    return make_dataclass(table.name, table.columns.keys(), namespace=properties, eq=False, slots=True)
+    return make_dataclass(
+        table.name, table.columns.keys(), namespace=properties, eq=False, slots=True, weakref_slot=True
+    )
 
 
 @cache

@@ -34,7 +34,7 @@ from bot.db.database import Database
 from bot.db.memory import Memories, Memory, query_for
 from bot.db.tables.guilds import GuildRow
 from bot.db.tables.roster import PlayerRow
-from bot.errors import UserError
+from bot.errors import SHOWABLE
 from bot.guilds.games import find_game
 from bot.settings import Settings
 
@@ -120,6 +120,11 @@ class Tx:
         self._held: list[object] = []
         self._connection: AsyncConnection | None = None
 
+    @property
+    def from_memory(self) -> bool:
+        """Whether this is `Guild.recall`'s first try."""
+        return self.session.bind is None
+
     async def lock(self) -> None:
         """Have the guild to this transaction alone, and move it to a new version."""
         step = secrets.randbits(20) + 1
@@ -198,7 +203,7 @@ class Tx:
     async def find(self, table: type[Row], **columns: Hashable) -> list[Row]:
         """The rows with these values, or any of a tuple's, oldest first and from memory if it can be.
 
-        They are copies for reading, with the table's columns and nothing else.
+        They are copies for reading, with the table's columns and plain properties, and no related rows.
         """
         assert table.remembered
         memory, own = await self._memory(), table.__table__
@@ -297,7 +302,6 @@ class Guild:
     # Set while Discord waits for a first response that depends on a read.
     awaiting_first_response: bool = False
     _config: GuildConfig | None = None
-    _last_write: Memory | None = None
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
@@ -308,14 +312,14 @@ class Guild:
             self._config = tx._known.config
 
     async def recall(self, read: Callable[[Tx], Awaitable[Value]]) -> Value:
-        """Run a read on the memory alone or, if that lacks anything, again on the database.
+        """Run a read on the memory alone or, if that lacks anything or refuses, again on the database.
 
         It may miss another process's latest write, so it is for drawing and for choosing what to try.
         """
         memories = self.database.memories
-        if known := self._last_write or memories.latest(self.id):
+        if known := memories.latest(self.id):
             # A session with no database refuses any statement.
-            with suppress(UnboundExecutionError, UserError):
+            with suppress(UnboundExecutionError, *SHOWABLE):
                 session = AsyncSession(sync_session_class=RecordingSession)
                 return await read(Tx(session, self.id, self.clock(), memories, known))
         async with self.read() as tx:
@@ -330,8 +334,7 @@ class Guild:
             tx.now = self.clock()
             yield tx
             stale = await self.follow_up(tx)
-            self._last_write = await tx.commit()
-            self._config = self._last_write.config
+            self._config = (await tx.commit()).config
             # With no pause after the commit, so that marks arrive in the order that they were made.
             if stale:
                 self.on_stale(self, stale)

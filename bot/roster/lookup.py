@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, Select
 
@@ -18,8 +18,8 @@ from bot.roster.player import MAX_NAME, RosterPlayer, fold, name_key, short_name
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 _DIGITS = re.compile(r"#.*|(?<=\D)\d{4,7}$")
 _MOST_NEAR = 3
-# A row that changes gets a new copy.
-_from_copy = lru_cache(5000)(RosterPlayer.from_row)
+# A row that changes gets a new copy, and an erased player goes with their last one.
+_by_copy: WeakKeyDictionary[PlayerRow, RosterPlayer] = WeakKeyDictionary()
 
 
 def on_roster(tx: Tx) -> Select[PlayerRow]:
@@ -97,7 +97,8 @@ def only_one(rows: Sequence[PlayerRow], text: str, if_none: str) -> PlayerRow:
 
 
 async def players_by_id(tx: Tx, ids: Iterable[int]) -> dict[int, RosterPlayer]:
-    return {row.id: _from_copy(row) for row in await tx.find(PlayerRow, id=tuple(ids))}
+    copies = await tx.find(PlayerRow, id=tuple(ids))
+    return {c.id: _by_copy.get(c) or _by_copy.setdefault(c, RosterPlayer.from_row(c)) for c in copies}
 
 
 async def require_player(tx: Tx, player_id: int) -> PlayerRow:

@@ -7,7 +7,8 @@ from bot.config.guild import Audience
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow
 from bot.drafts.store import load_draft
-from bot.guilds.scope import Guild, Tx
+from bot.errors import UserError
+from bot.guilds.scope import Guild, Row, Tx
 from bot.live.match import LiveMatch
 from bot.live.offers import Offer, open_offers, openings
 from bot.lobbies.night import Night, load_night
@@ -26,14 +27,20 @@ class OpenSeats:
 
 
 async def lobby_view(tx: Tx, lobby_id: int) -> Night:
-    return await load_night(tx, *await tx.find(LobbyRow, id=lobby_id))
+    return await load_night(tx, await _subject(tx, LobbyRow, lobby_id))
 
 
 async def match_view(tx: Tx, match_id: int) -> MatchView | DraftView:
-    (match,) = await tx.find(MatchRow, id=match_id)
+    match = await _subject(tx, MatchRow, match_id)
     if match.status == Status.DRAFTING:
         return draft_view((await load_draft(tx, match)).state, Audience.PLAYERS)
     return await load_view(tx, await lobby_view(tx, match.lobby_id), match, Audience.PLAYERS)
+
+
+async def _subject(tx: Tx, table: type[Row], row_id: int) -> Row:
+    if found := await tx.find(table, id=row_id):
+        return found[0]
+    raise UserError("What that panel showed has been deleted.")
 
 
 async def read_host_menu(guild: Guild, lobby_id: int, match_id: int) -> tuple[Night, MatchView | None]:

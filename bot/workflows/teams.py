@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import cast
 
-from balancer import Lineup, Problem, Seat
+from balancer import Lineup, NoLegalTeams, Problem, Seat
 from balancer.explain import evaluate
 from balancer.problem import Teams
 from balancer.split import deal_games, games_in
@@ -44,6 +44,9 @@ async def start_matches(
 
     async def take(tx: Tx) -> Snapshot:
         night = require_room(await load_night(tx, await require_lobby(tx, lobby_id)))
+        # The search would refuse too, but a refusal here is checked against the database.
+        if obstacle := night.outlook.obstacle:
+            raise NoLegalTeams(obstacle)
         return await Snapshot.take(tx, night, basis or night.options.basis)
 
     seed = new_seed()

@@ -42,8 +42,7 @@ class Panels:
         self._bot = bot
         self._painters = {painter.kind: painter.paint for painter in painters}
         self._messages = PanelMessages(bot)
-        # These six are by guild.
-        self._writers: dict[int, Guild] = {}
+        # These five are by guild.
         self._due: defaultdict[int, set[int]] = defaultdict(set)
         self._workers: dict[int, asyncio.Task[None]] = {}
         self._busy: Counter[int] = Counter()
@@ -73,10 +72,12 @@ class Panels:
 
     def draw(self, guild: Guild, stale: Sequence[Panel]) -> None:
         for panel in filterfalse(self._messages.dismiss_mark, stale):
-            self._writers[guild.id] = guild
             self._marked[panel.id] = panel
             if panel.nonce:
                 self._messages.give_up_edit(panel.id)
+                # Only SQLite's one lock stops a post that was under way from being recorded since.
+                if not guild.database.is_sqlite:
+                    del self._marked[panel.id]
             # Nobody waits for an edit, unless the last was forbidden and they need to be told.
             if panel.nonce or panel.id in self._forbidden.get(guild.id, ()):
                 _, posting = self._posting.setdefault(panel.id, (panel.channel_id, Posting()))
@@ -150,14 +151,13 @@ class Panels:
 
     async def _paint(self, guild_id: int, ids: set[int]) -> None:
         """All from one read, which loads their lobby once. Each is sent apart, so none waits for another."""
-        guild = self._writers.pop(guild_id, None) or self._bot.app.guild(guild_id)
         marked = [self._marked.pop(panel_id) for panel_id in sorted(ids) if panel_id in self._marked]
 
         async def paint(tx: Tx) -> list[tuple[Panel, Screen | None]]:
-            due = marked if len(marked) == len(ids) else await panels.read(tx, ids)
+            due = marked if tx.from_memory and len(marked) == len(ids) else await panels.read(tx, ids)
             return [(panel, await self._painters[panel.kind](tx, panel.subject_id)) for panel in due]
 
-        screens = await guild.recall(paint) if ids else []
+        screens = await self._bot.app.guild(guild_id).recall(paint) if ids else []
         for panel, screen in sorted(screens, key=lambda each: each[0].nonce is None):
             self._sending[panel.id] = asyncio.create_task(self._send(guild_id, panel, screen))
 

@@ -104,6 +104,8 @@ async def test_whatever_people_do_the_books_balance(server, database_url, seed, 
         if step > STEPS and most_finished:
             break
         if step % INTRUDE_EVERY == 0:
+            # simcord fails a click during which a timer falls due in real time, so none may wait long.
+            await server.env.advance_time(120)
             intrusions += await intrude(server, rng)
         person, channel, dice = rng.choice(people), rng.choice([server.channel] * 3 + [second]), rng.random()
         if dice < 0.5:
