@@ -84,7 +84,9 @@ class Memory:
     def note_added(self, table: Table, row: Sequence[Any]) -> None:
         """Nothing refers to a new row yet."""
         self._keep(table, [row])
-        self.complete.update((child, ((column, (row[0],)),)) for child, column in _references_to(table))
+        for child, column in _references_to(table):
+            if _class_of(child).remembered:
+                self.complete.add((child, ((column, (row[0],)),)))
 
     def note_deleted(self, table: Table, row_id: int) -> None:
         self.rows.get(table, {}).pop(row_id, None)
@@ -148,9 +150,15 @@ def query_for(table: Table, where: Filter, guild_id: int) -> Select[*tuple[Any, 
 
 
 @cache
+def _class_of(table: Table) -> type[Base]:
+    return next(mapper.class_ for mapper in Base.registry.mappers if mapper.local_table is table)
+
+
+@cache
 def _copy_class(table: Table) -> type:
-    kind = next(mapper.class_ for mapper in Base.registry.mappers if mapper.local_table is table)
-    properties = {name: value for name, value in vars(kind).items() if isinstance(value, property)}
+    properties = {
+        name: value for name, value in vars(_class_of(table)).items() if isinstance(value, property)
+    }
     return make_dataclass(
         table.name, table.columns.keys(), namespace=properties, eq=False, slots=True, weakref_slot=True
     )
