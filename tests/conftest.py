@@ -39,10 +39,17 @@ def logged_errors():
     records = []
     handler = logging.Handler(logging.ERROR)
     handler.emit = records.append
+    handler.addFilter(lambda record: not _is_cancelled_in_the_pool(record))
     logging.getLogger().addHandler(handler)
     yield records
     logging.getLogger().removeHandler(handler)
     assert not records, "\n".join(logging.Formatter().format(record) for record in records)
+
+
+def _is_cancelled_in_the_pool(record):
+    """simcord cancels whatever is running when a test ends, which may be returning a connection."""
+    cancelled = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+    return cancelled and record.name.startswith("sqlalchemy.pool")
 
 
 @pytest.fixture(scope="session")

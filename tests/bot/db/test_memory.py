@@ -82,7 +82,7 @@ async def test_a_write_that_fails_leaves_nothing_behind(server, lobby_id):
 
 
 async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free_and_right(
-    server, lobby_id, elsewhere, logged_errors
+    server, lobby_id, elsewhere
 ):
     for pauses in range(0, 200, 3):
         afk = bool(pauses % 2)
@@ -93,8 +93,6 @@ async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free_and_
         await asyncio.wait([write])
         await queue.set_afk(elsewhere if pauses % 5 == 0 else server.scope, lobby_id, "P4", afk=afk)
         assert await read_night(server.scope, lobby_id) == await read_night(elsewhere, lobby_id)
-    # The pool logs a cancellation that meets it while it takes a connection back.
-    logged_errors[:] = [record for record in logged_errors if not record.name.startswith("sqlalchemy.pool")]
 
 
 async def test_teams_are_made_from_what_another_process_has_written(server, lobby_id, elsewhere):
