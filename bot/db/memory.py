@@ -10,7 +10,7 @@ from functools import cache
 from itertools import starmap
 from typing import Any
 
-from sqlalchemy import ClauseElement, Column, Delete, Select, Table, select
+from sqlalchemy import ClauseElement, Column, Delete, Select, Table, bindparam, select
 from sqlalchemy.sql.expression import UpdateBase
 from sqlalchemy.sql.visitors import iterate
 
@@ -141,12 +141,18 @@ class Memories:
         return memory
 
 
-def query_for(table: Table, where: Filter, guild_id: int) -> Select[*tuple[Any, ...]]:
-    """It may return other guilds' rows: given the guild beside a key, SQLite may scan all of the guild's."""
-    columns = {table.c[key]: values for key, values in where}
-    query = select(table).where(*(c.is_(None) if v == (None,) else c.in_(v) for c, v in columns.items()))
-    by_key = any(column.primary_key or column.foreign_keys for column in columns)
-    return query if by_key else query.where(table.c.guild_id == guild_id)
+@cache
+def query_for(table: Table, given: tuple[str, ...], null: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
+    """Its parameters are `guild`, and a list of values for each given column.
+
+    It may return other guilds' rows: given the guild beside a key, SQLite may scan all of the guild's.
+    """
+    query = select(table).where(
+        *(table.c[key].in_(bindparam(key, expanding=True)) for key in given),
+        *(table.c[key].is_(None) for key in null),
+    )
+    by_key = any(table.c[key].primary_key or table.c[key].foreign_keys for key in given)
+    return query if by_key else query.where(table.c.guild_id == bindparam("guild"))
 
 
 @cache

@@ -209,7 +209,9 @@ class Tx:
         memory, own = await self._memory(), table.__table__
         where = tuple((key, v if isinstance(v, tuple) else (v,)) for key, v in columns.items())
         if (found := memory.find(own, where)) is None:
-            rows = await self.rows(query_for(own, where, self.guild_id))
+            given = {key: values for key, values in where if values != (None,)}
+            query = query_for(own, tuple(given), tuple(key for key in columns if key not in given))
+            rows = await self.rows(query, guild=self.guild_id, **given)
             memory.learn(own, where, (row for row in rows if row.guild_id == self.guild_id))
             found = memory.find(own, where)
         return found or []
