@@ -14,8 +14,7 @@ from bot.lobbies.duos import REQUEST_PANEL
 from bot.lobbies.pings import PING_TIMER
 from bot.lobbies.store import open_lobbies
 from bot.lobbies.summary import outdate_summaries
-from bot.matches.log import tonight
-from bot.matches.state import OPEN, Status, result_changed
+from bot.matches.state import OPEN, Status
 from bot.panels import Follows
 from bot.stats import ratings
 from bot.stats.follow import follow_standing
@@ -58,9 +57,6 @@ async def follow_up(tx: Tx) -> list[Panel]:
         panels.outdate(tx, REQUEST_PANEL, request.row.id)
     await follow_standing(tx, changes)
     await follow_events(tx, changes)
-    for change in filter(result_changed, changes.changes_to(MatchRow)):
-        # Read now, the night's results let its panels be drawn with no further transaction.
-        await tonight(tx, (await tx.one(LobbyRow, change.row.lobby_id)).night_id)
     return await panels.store_marks(tx, lobbies, everywhere=everywhere)
 
 

@@ -18,8 +18,9 @@ from bot.guilds.scope import Actor, Tx
 from bot.lobbies import queue
 from bot.lobbies.night import read_night
 from bot.lobbies.store import lobby_id_in
+from bot.matches import log
 from bot.roster.player import RosterPlayer
-from bot.workflows import erasing, results
+from bot.workflows import corrections, erasing, results
 from tests.support.server import field, roster_csv, text
 
 pytestmark = pytest.mark.storage
@@ -65,7 +66,20 @@ async def test_the_clicks_of_a_night_ask_for_little_that_they_do_not_write(serve
             counts[label] = len(seen), sum(each.startswith("SELECT") for each in seen)
     # PostgreSQL reads the guild's version and the panels' rows before a post.
     balance = (7, 1) if server.scope.database.is_sqlite else (9, 3)
-    assert counts == {"Leave": (4, 0), "Join": (3, 0), "Balance": balance, "Team 1 won": (7, 2)}
+    assert counts == {"Leave": (4, 0), "Join": (3, 0), "Balance": balance, "Team 1 won": (9, 4)}
+
+
+async def test_a_result_does_not_hold_the_write_lock_to_read_the_night(server, lobby_id, monkeypatch):
+    """A lobby that is never closed has years of results, and on SQLite every guild would wait for them."""
+    await server.press("Balance")
+    load, while_writing = log._load_tonight, []
+    monkeypatch.setattr(log, "_load_tonight", lambda tx, i: while_writing.append(tx._writes) or load(tx, i))
+    await server.press("Team 1 won")
+    host = Actor(server.host.id, "Host")
+    await corrections.correct(server.scope, 1, 2, None, host)
+    await corrections.void(server.scope, 1, host)
+    await server.env.bot.panels.drain()
+    assert set(while_writing) == {False}
 
 
 async def test_a_write_that_fails_leaves_nothing_behind(server, lobby_id):
