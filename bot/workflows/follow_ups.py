@@ -1,5 +1,7 @@
 """What follows from a change, in the transaction that made it."""
 
+from datetime import timedelta
+
 from bot import panels, timers
 from bot.db.changes import RecordingSession, RowChange
 from bot.db.tables.guilds import GuildRow
@@ -14,7 +16,8 @@ from bot.lobbies.duos import REQUEST_PANEL
 from bot.lobbies.pings import PING_TIMER
 from bot.lobbies.store import open_lobbies
 from bot.lobbies.summary import outdate_summaries
-from bot.matches.state import OPEN, Status
+from bot.matches.log import tonight
+from bot.matches.state import OPEN, Status, result_changed
 from bot.panels import Follows
 from bot.stats import ratings
 from bot.stats.follow import follow_standing
@@ -57,7 +60,16 @@ async def follow_up(tx: Tx) -> list[Panel]:
         panels.outdate(tx, REQUEST_PANEL, request.row.id)
     await follow_standing(tx, changes)
     await follow_events(tx, changes)
+    for change in filter(result_changed, changes.changes_to(MatchRow)):
+        await _read_results_ahead(tx, await tx.one(LobbyRow, change.row.lobby_id))
     return await panels.store_marks(tx, lobbies, everywhere=everywhere)
+
+
+async def _read_results_ahead(tx: Tx, lobby: LobbyRow) -> None:
+    """Spare the panels a transaction. An older lobby may have too many results to read under the lock."""
+    first = await tx.one(LobbyRow, lobby.night_id)
+    if not lobby.closed_at and tx.now - first.opened_at < timedelta(days=1):
+        await tonight(tx, first.id)
 
 
 def _changed_lobbies(changes: RecordingSession) -> dict[int, Follows]:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import event, update
@@ -66,11 +67,13 @@ async def test_the_clicks_of_a_night_ask_for_little_that_they_do_not_write(serve
             counts[label] = len(seen), sum(each.startswith("SELECT") for each in seen)
     # PostgreSQL reads the guild's version and the panels' rows before a post.
     balance = (7, 1) if server.scope.database.is_sqlite else (9, 3)
-    assert counts == {"Leave": (4, 0), "Join": (3, 0), "Balance": balance, "Team 1 won": (9, 4)}
+    assert counts == {"Leave": (4, 0), "Join": (3, 0), "Balance": balance, "Team 1 won": (7, 2)}
 
 
-async def test_a_result_does_not_hold_the_write_lock_to_read_the_night(server, lobby_id, monkeypatch):
+async def test_an_old_lobbys_results_are_not_read_under_the_write_lock(server, lobby_id, monkeypatch):
     """A lobby that is never closed has years of results, and on SQLite every guild would wait for them."""
+    async with server.scope.write() as tx:
+        (await tx.one(LobbyRow, lobby_id)).opened_at -= timedelta(days=2)
     await server.press("Balance")
     load, while_writing = log._load_tonight, []
     monkeypatch.setattr(log, "_load_tonight", lambda tx, i: while_writing.append(tx._writes) or load(tx, i))
