@@ -1,0 +1,268 @@
+"""What must hold after every step. A new rule is a function under `@invariant` that takes a `State`."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.matches.log import logged_wins
+from tests.support.random_night.crowd import Crowd, controls_on
+from tests.support.server import text
+from tests.support.storage import stored
+
+INVARIANTS = []
+# A known fault, so this line isn't compared: a tournament's open match goes on naming the old captains.
+# test_random_nights.py expects it to fail, and says so once it is mended.
+_WHO_REPORTS = re.compile(r"🗳️ Afterwards, (the captains|a host presses) .*")
+
+
+def invariant(rule):
+    INVARIANTS.append(rule)
+    return rule
+
+
+# What the night knows of the columns that change most often.
+
+
+def is_seated(seat):
+    return seat["seated"] and seat["team"]
+
+
+def is_credited(seat):
+    return seat["credited"] and seat["team"]
+
+
+def is_open(match):
+    return match["status"] in ("drafting", "ready")
+
+
+def winner_of(match):
+    return match["winner"] if match["status"] == "finished" else None
+
+
+def is_running(tournament):
+    return tournament["started_at"] and not tournament["ended_at"]
+
+
+def is_hostless(lobby):
+    return lobby["options"].auto_start
+
+
+def fits_any_seat(entry, player):
+    held_back = entry["afk"] or entry["lock_team"] or entry["lock_role"] or entry["roles"]
+    return not held_back and any(len(own.get("roles", ())) == 3 for own in player["profiles"].values())
+
+
+def awaits_posting(panel):
+    return panel["nonce"] or not panel["message_id"]
+
+
+def roster_names(data):
+    return [player["name"] for player in data["players"] if player["status"] == "on_roster"]
+
+
+@dataclass(frozen=True)
+class State:
+    crowd: Crowd
+    now: datetime
+    data: dict
+    wins: dict
+    # A fresh paint of each panel that is being checked, by kind and subject.
+    screens: dict
+    # Those of them that were posted before some player was renamed, removed, merged or erased.
+    older_than_names: set
+
+    def rows(self, table, **values):
+        return [row for row in self.data[table] if values.items() <= row.items()]
+
+    def open_lobbies(self):
+        return self.rows("lobbies", closed_at=None)
+
+    def open_matches(self, **values):
+        return [match for match in self.rows("matches", **values) if is_open(match)]
+
+    def playing(self):
+        """How many open matches each player is in."""
+        open_ids = {match["id"] for match in self.open_matches()}
+        seats = filter(is_seated, self.data["seats"])
+        return Counter(seat["player_id"] for seat in seats if seat["match_id"] in open_ids)
+
+    def has_timer(self, kind, subject_id):
+        return bool(self.rows("timers", kind=kind, subject_id=subject_id))
+
+    def message(self, kind, subject_id):
+        panels = self.rows("panels", kind=kind, subject_id=subject_id)
+        return self.crowd.message(panels[0]["channel_id"], panels[0]["message_id"]) if panels else None
+
+
+class Inspector:
+    def __init__(self, crowd, database_url):
+        self._crowd, self._url = crowd, database_url
+        # The rows of panels that were only records when last painted. Most are, and painting is slow.
+        self._records = {}
+        self._names, self._older_than_names = {}, set()
+
+    async def check(self, *, every_panel):
+        server, screens = self._crowd.server, {}
+        data = await stored(self._url, server.guild.id)
+        self._mind_the_names(data)
+        async with server.scope.read() as tx:
+            wins = {player: by_game.total() for player, by_game in (await logged_wins(tx)).items()}
+            for panel in data["panels"]:
+                kind, subject_id = key = panel["kind"], panel["subject_id"]
+                if every_panel or self._records.get(key) != panel:
+                    screen = screens[key] = await server.env.bot.panels._painters[kind](tx, subject_id)
+                    self._records[key] = panel if screen and is_record(kind, screen) else None
+        state = State(self._crowd, server.env.now(), data, wins, screens, self._older_than_names)
+        for rule in INVARIANTS:
+            rule(state)
+        return state
+
+    def _mind_the_names(self, data):
+        names = {player["id"]: (player["name"], player["status"]) for player in data["players"]}
+        if not self._names.items() <= names.items():
+            self._older_than_names |= {(panel["kind"], panel["subject_id"]) for panel in data["panels"]}
+        self._names = names
+
+
+@invariant
+def nobody_is_in_two_open_matches(state):
+    twice = [player for player, count in state.playing().items() if count > 1]
+    assert not twice, f"players {twice} are in two open matches"
+
+
+@invariant
+def wins_equal_the_log(state):
+    winners = {match["id"]: winner_of(match) for match in state.data["matches"]}
+    seats = filter(is_credited, state.data["seats"])
+    won = Counter(seat["player_id"] for seat in seats if seat["team"] == winners[seat["match_id"]])
+    assert state.wins == won, f"the wins are {state.wins}, and the log gives {dict(won)}"
+
+
+@invariant
+def no_panel_waits_to_be_posted(state):
+    for panel in state.data["panels"]:
+        assert not awaits_posting(panel), f"a panel was never posted: {panel}"
+        assert state.message(panel["kind"], panel["subject_id"]), f"a panel's message is gone: {panel}"
+
+
+def is_record(kind, screen):
+    """The live leaderboard follows no lobby either, but a timer keeps it up to date."""
+    return not screen.follows and kind != "leaderboard"
+
+
+@invariant
+def panels_show_what_is_stored(state):
+    for key, screen in state.screens.items():
+        assert screen, f"panel {key} has nothing left to show, and is still there"
+        # The live leaderboard gathers a minute's changes into one edit.
+        if key[0] == "leaderboard" and state.has_timer(*key):
+            continue
+        message = state.message(*key)
+        shown = _parts(message.content, message.embeds, [c.id for c in controls_on(message)])
+        usable = [item.custom_id for row in screen.rows for item in row if not item.settings.get("disabled")]
+        fresh = _parts(screen.content, [screen.embed] if screen.embed else [], usable)
+        lagging = _may_lag(state, key, screen, message)
+        differences = [
+            f"{part} shows {shown.get(part)!r}\n  and should show {fresh.get(part)!r}"
+            for part in sorted((shown.keys() | fresh.keys()) - lagging)
+            if shown.get(part) != fresh.get(part)
+        ]
+        assert not differences, "\n".join([f"panel {key} is out of date:", *differences])
+
+
+def _may_lag(state, key, screen, message):
+    """A record is drawn again only when its own subject changes, so what it says of anything else can age."""
+    controls = controls_on(message)
+    in_tournament = any(control.does("tournament.standings") for control in controls)
+    match = state.rows("matches", id=key[1])[0] if key[0] == "match" else None
+    # The message says whether it was drawn as a record, since a fresh paint may be live again.
+    if match and not is_open(match) and (not controls or in_tournament):
+        # It keeps the buttons, the series' score and "Everyone keeps their place" of the day it was drawn,
+        # and doesn't regain "Plays next" when what came after it is dropped. Its verdict must hold.
+        return {"controls", "description", "fields"}
+    if is_record(key[0], screen) and key in state.older_than_names:
+        return {"content", "description", "fields"}
+    return set()
+
+
+def _parts(content, embeds, controls):
+    embed = {key: value for each in embeds for key, value in each.to_dict().items() if value}
+    if "description" in embed:
+        embed["description"] = _WHO_REPORTS.sub("", embed["description"])
+    return {"content": content or None, "controls": controls} | embed
+
+
+@invariant
+def a_running_tournament_has_a_match_on(state):
+    for tournament in filter(is_running, state.data["tournaments"]):
+        legs = {leg["match_id"] for leg in state.rows("tournament_legs", tournament_id=tournament["id"])}
+        playing = legs & {match["id"] for match in state.open_matches()}
+        assert playing, f"tournament {tournament['id']} is running, with no open match"
+
+
+@invariant
+def an_open_match_can_be_ended_from_its_panel(state):
+    endings = ("result.win", "match.vote", "tournament.result", "draft.fill")
+    for match in state.open_matches():
+        message = state.message("match", match["id"])
+        ways = message and [control for control in controls_on(message) if control.does(*endings)]
+        assert ways, f"match {match['number']} is open, and no panel can end it"
+
+
+@invariant
+def an_open_lobby_can_be_joined_from_its_panel(state):
+    for lobby in state.open_lobbies():
+        message = state.message("lobby", lobby["id"])
+        ways = message and [control for control in controls_on(message) if control.does("queue.join")]
+        assert ways, f"lobby {lobby['id']} is open, and no panel can join it"
+
+
+@invariant
+def a_hostless_lobby_with_enough_players_is_about_to_start(state):
+    for lobby in filter(is_hostless, state.open_lobbies()):
+        if _could_start_a_match(state, lobby):
+            starting = lobby["ready_until"] or state.has_timer("lobby.tend", lobby["id"])
+            assert starting, f"lobby {lobby['id']} has enough free players, and nothing will start a match"
+
+
+def _could_start_a_match(state, lobby):
+    playing = state.open_matches(lobby_id=lobby["id"])
+    if not playing:
+        return bool(
+            re.search("· ready (to balance|for)", state.screens["lobby", lobby["id"]].embed.description)
+        )
+    # Beside a match the panel doesn't say, so count only players who are sure to make legal teams.
+    shared = all(match["status"] == "ready" and not match["team_one_name"] for match in playing)
+    room = shared and lobby["game_id"] == "regular_5v5" and len(playing) < (lobby["options"].at_once or 8)
+    players = {player["id"]: player for player in state.data["players"]}
+    free = [e for e in state.rows("entries", lobby_id=lobby["id"]) if e["player_id"] not in state.playing()]
+    return room and sum(fits_any_seat(entry, players[entry["player_id"]]) for entry in free) >= 10
+
+
+@invariant
+def every_deadline_has_its_timer(state):
+    due = [("lobby.tend", lobby["id"]) for lobby in state.open_lobbies() if lobby["ready_until"]]
+    due += [("event.start", event["id"]) for event in state.rows("events", status="upcoming")]
+    due += [
+        ("draft.pick", match["id"])
+        for match in state.open_matches()
+        if "Time is up" in text(state.message("match", match["id"]))
+    ]
+    for kind, subject_id in due:
+        assert state.has_timer(kind, subject_id), f"the {kind} timer of {subject_id} is missing"
+
+
+@invariant
+def no_timer_is_overdue(state):
+    # simcord's clock moves by a microsecond for each thing that happens.
+    late = [timer for timer in state.data["timers"] if (state.now - timer["due_at"]).total_seconds() > 1]
+    assert not late, f"these timers never fired: {late}"
+
+
+@invariant
+def a_closed_lobby_holds_nobody(state):
+    open_ids = {lobby["id"] for lobby in state.open_lobbies()}
+    for what, rows in (("an open match", state.open_matches()), ("an entry", state.data["entries"])):
+        closed = {row["lobby_id"] for row in rows} - open_ids
+        assert not closed, f"closed lobbies {closed} have {what}"
