@@ -16,8 +16,8 @@ import simcord
 from sqlalchemy import event
 
 from benchmarks.load_world import Community, World
-from bot.lobbies.night import read_night
-from bot.lobbies.store import lobby_id_in
+from bot.lobbies.meaning import lobby_id_in
+from bot.lobbies.store import read_lobby
 from bot.settings import Settings
 from cogs.client import create_bot
 from cogs.serve import shorten_stalls
@@ -109,9 +109,9 @@ async def lost_writes(world: World, communities: list[Community]) -> int:
     lost = 0
     for community in communities:
         guild = world.bot.app.guild(community.guild_id)
-        night = await read_night(guild, await lobby_id_in(guild, community.channel.id))
-        afk = {attendee.player.discord_id for attendee in night.attendees.values() if attendee.afk}
-        lost += (afk, len(night.history), bool(night.matches)) != (
+        lobby = await read_lobby(guild, await lobby_id_in(guild, community.channel.id))
+        afk = {entry.player.discord_id for entry in lobby.queue if entry.afk}
+        lost += (afk, len(lobby.history), bool(lobby.matches)) != (
             community.afk,
             community.results,
             community.match_open,

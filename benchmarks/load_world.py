@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -13,7 +13,6 @@ import discord
 import simcord
 from simcord._runtime import _restore_loop
 
-from bot.db.tables.lobbies import EntryRow
 from bot.db.tables.roster import PlayerRow
 from bot.lobbies.store import lobby_in
 from bot.roster.player import Profile
@@ -64,6 +63,14 @@ class World:
             return answer
 
         adapter.create_interaction_response = timed
+        self._in_hand, run = Counter[int](), bot.dispatcher.run
+
+        async def counted(handler: Any, interaction: Any, *args: Any, **options: Any) -> None:
+            self._in_hand[interaction.guild_id] += 1
+            await run(handler, interaction, *args, **options)
+            self._in_hand[interaction.guild_id] -= 1
+
+        bot.dispatcher.run = counted
 
     async def add_community(self, size: int, *, queued: bool = True) -> Community:
         guild = self.env.create_guild()
@@ -87,7 +94,9 @@ class World:
                     )
                 )
                 if queued:
-                    tx.add(EntryRow(lobby_id=lobby.id, player=row, ticket=1, active_at=tx.now))
+                    await tx.session.flush()
+                    lobby.add(row, ticket=1)
+        await self.settle()
         panel = next(message for message in channel.history() if message.embeds)
         return Community(guild.id, channel, host, players, panel)
 
@@ -117,7 +126,7 @@ class World:
             busy = True
             while busy:
                 await asyncio.sleep(0.25)
-                busy = community.guild_id in self.bot.panels._busy
+                busy = self._in_hand[community.guild_id] > 0
 
     async def send(
         self, action: Awaitable[simcord.InteractionResult], due: float

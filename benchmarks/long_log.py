@@ -12,11 +12,11 @@ from sqlalchemy import insert
 
 from bot.app import App
 from bot.config.guild import Audience
+from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Actor, Guild
 from bot.lobbies import lifecycle, queue
-from bot.lobbies.store import require_lobby
 from bot.settings import Settings
 from bot.stats import history, leaderboard, player, ratings
 from bot.stats.ratings import forget_all
@@ -47,17 +47,23 @@ async def set_up(guild: Guild, players: int, matches: int) -> int:
         for number in range(1, matches + 1):
             when = tx.now - timedelta(days=1825 * (1 - number / matches), hours=1)
             log.append({**common, "id": number, "number": number, "basis": "rating", "winner": 1})
-            log[-1] |= {"score_one": 4, "score_two": number % 4, "created_at": when, "finished_at": when}
+            log[-1] |= {
+                "score_one": 4,
+                "score_two": number % 4,
+                "created_at": when,
+                "teams_at": when,
+                "finished_at": when,
+            }
             for place, n in enumerate(rng.choice(players, 10, replace=False).tolist()):
                 seats.append(
-                    {"guild_id": guild.id, "match_id": number, "player_id": rows[n].id, "seated": True}
+                    {"guild_id": guild.id, "match_id": number, "player_id": rows[n].id, "state": "playing"}
                 )
                 seats[-1] |= {"team": 1 + place % 2, "role": ROLES[(place + 2) // 4], "declared": ranks[n]}
                 seats[-1] |= {"ranks": dict.fromkeys(ROLES, ranks[n]), "community_mean": 2700}
         if matches:
             await tx.session.execute(insert(MatchRow), log)
             await tx.session.execute(insert(SeatRow), seats)
-        (await require_lobby(tx, old_lobby)).closed_at = tx.now
+        (await tx.one(LobbyRow, old_lobby)).closed_at = tx.now
         await forget_all(tx)
     await ratings.refresh(guild)
     lobby_id, _ = await lifecycle.open_lobby(guild, 1, GAME)
@@ -80,8 +86,8 @@ def show(label: str, *times: tuple[float, float]) -> None:
 async def play(label: str, guild: Guild, lobby_id: int) -> None:
     balancing, recording = [], []
     for number in range(REPEATS):
-        balancing.append(await timed(task := asyncio.ensure_future(teams.balance(guild, lobby_id))))
-        recording.append(await timed(results.record(guild, task.result().id, None, 1 + number % 2, HOST)))
+        balancing.append(await timed(task := asyncio.ensure_future(teams.start_matches(guild, lobby_id))))
+        recording.append(await timed(results.record(guild, task.result()[0].id, None, 1 + number % 2, HOST)))
         await ratings.refresh(guild)
     show(f"Balance, {label}", *balancing)
     show(f"Record a result, {label}", *recording)

@@ -1,11 +1,11 @@
 """The application's long-lived parts, wired together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from bot.db.database import Database
 from bot.db.migrate import migrate
-from bot.guilds.scope import Guild, Panel
+from bot.guilds.scope import Guild, OnStale
 from bot.settings import Settings
 from bot.workflows.follow_ups import follow_up
 
@@ -16,7 +16,7 @@ class App:
         settings: Settings,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         on_deadline: Callable[[datetime], None] = lambda _: None,
-        on_stale: Callable[[Guild, Sequence[Panel]], None] = lambda *_: None,
+        on_stale: OnStale = lambda *_: None,
     ) -> None:
         self.settings = settings
         self.clock = clock

@@ -1,21 +1,23 @@
 """Which panels are out of date. A mark commits with its change, and stays until Discord has the new panel."""
 
 import secrets
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
 from enum import IntEnum
+from importlib.metadata import version
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
+from sqlalchemy import Executable, bindparam, delete, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.db.database import Database
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.panels import PanelRow
-from bot.guilds.scope import Panel, Post, Tx
+from bot.guilds.scope import Tx
 from bot.timers import Shards
 
 LOBBY, MATCH, OFFER = "lobby", "match", "offer"
+RELEASE = version("pug-balancer")
 
 
 class Follows(IntEnum):
@@ -28,31 +30,58 @@ class Follows(IntEnum):
     QUEUE = 2
 
 
-_COLUMNS = [PanelRow.__table__.c[field.name] for field in fields(Panel) if field.name in PanelRow.__table__.c]
+@dataclass(frozen=True)
+class Post:
+    """A wish for a new message, in a lobby's channel or in another."""
+
+    lobby_id: int | None
+    channel_id: int | None
+    ping: Sequence[int] | None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A panel's row, as its latest mark left it."""
+
+    id: int
+    kind: str
+    subject_id: int
+    lobby_id: int | None
+    channel_id: int
+    message_channel_id: int | None
+    message_id: int | None
+    version: int
+    nonce: int | None
+    ping: Sequence[int] | None
+    # The least that it had to follow to get that mark.
+    outdated_at: Follows = Follows.NOTHING
+
+
+_COLUMNS = [PanelRow.__table__.c[each.name] for each in fields(Panel) if each.name in PanelRow.__table__.c]
 _OWN = PanelRow.guild_id == bindparam("guild")
-_OUTDATE = update(PanelRow).where(_OWN).values(version=PanelRow.version + 1).returning(*_COLUMNS)
-_OF_LOBBIES = _OUTDATE.where(
-    PanelRow.follows >= bindparam("level"), PanelRow.lobby_id.in_(bindparam("lobbies", expanding=True))
+# Nobody knows what a marked panel will show, so it follows everything until it has been drawn.
+_MARK = (
+    update(PanelRow).values(version=PanelRow.version + 1, follows=Follows.QUEUE.value).returning(*_COLUMNS)
 )
-# Until a named panel is drawn again, nothing is known of what it will show.
-_IS_NAMED = tuple_(PanelRow.kind, PanelRow.subject_id).in_(bindparam("named", expanding=True))
-_OF_GUILD = _OUTDATE.where(PanelRow.follows >= Follows.LOBBY.value).values(
-    follows=case((_IS_NAMED, Follows.QUEUE.value), else_=PanelRow.follows)
+_MARK_IN_GUILD = _MARK.where(_OWN, PanelRow.follows >= Follows.LOBBY.value)
+_MARK_IN_LOBBY = _MARK.where(
+    _OWN, PanelRow.follows >= bindparam("level"), PanelRow.lobby_id == bindparam("lobby")
 )
-_NAMED = _OUTDATE.where(PanelRow.kind == bindparam("of"), PanelRow.subject_id == bindparam("subject")).values(
-    follows=Follows.QUEUE.value
-)
-_BY_ID = (
-    select(*_COLUMNS).where(_OWN, PanelRow.id.in_(bindparam("ids", expanding=True))).order_by(PanelRow.id)
+_MARK_BY_NAME = _MARK.where(
+    _OWN, PanelRow.kind == bindparam("of"), PanelRow.subject_id == bindparam("subject")
 )
 _THIS = PanelRow.id == bindparam("panel")
 _UNCHANGED = PanelRow.version == bindparam("seen")
-_DRAWN = update(PanelRow).where(_THIS, _UNCHANGED).values(drawn=bindparam("seen"), follows=bindparam("level"))
+_READ = select(*_COLUMNS).where(_OWN, _THIS)
+_DRAWN = (
+    update(PanelRow)
+    .where(_THIS, _UNCHANGED)
+    .values(drawn=bindparam("seen"), follows=bindparam("level"), release=RELEASE)
+)
 _POSTED = (
     update(PanelRow)
     .where(_THIS)
     .values(message_id=bindparam("message"), message_channel_id=bindparam("channel"), nonce=None, ping=None)
-    .values(drawn=bindparam("seen"), follows=case((_UNCHANGED, bindparam("level")), else_=PanelRow.follows))
 )
 
 
@@ -86,36 +115,44 @@ def outdate(tx: Tx, kind: str, subject_id: int) -> None:
     tx.panels.setdefault((kind, subject_id), None)
 
 
+def outdate_lobby(tx: Tx, lobby_id: int, level: Follows) -> None:
+    """Have the lobby's panels drawn again, if they follow at least this much."""
+    tx.outdated[lobby_id] = min(level, tx.outdated.get(lobby_id, level))
+
+
+def outdate_guild(tx: Tx) -> None:
+    tx.outdated[None] = Follows.LOBBY
+
+
 async def exists(tx: Tx, kind: str, subject_id: int) -> bool:
     return bool(await tx.first(tx.select(PanelRow, PanelRow.kind == kind, PanelRow.subject_id == subject_id)))
 
 
-async def store_marks(tx: Tx, lobbies: Mapping[int, Follows], *, everywhere: bool) -> list[Panel]:
-    """Mark the panels that were named, and those that follow what changed in these lobbies or everywhere."""
+async def store_marks(tx: Tx) -> list[Panel]:
+    """Mark all that the transaction has outdated. Returns those panels, oldest first."""
     marked: dict[tuple[str, int], Panel] = {}
 
     def note(rows: Sequence[Any], level: Follows = Follows.NOTHING) -> None:
         for row in rows:
             key = row.kind, row.subject_id
-            marked[key] = Panel(**row._mapping, outdated_at=0 if key in tx.panels else level)
+            marked[key] = Panel(**row._mapping, outdated_at=Follows.NOTHING if key in tx.panels else level)
 
-    if everywhere:
-        note(await tx.rows(_OF_GUILD, guild=tx.guild_id, named=list(tx.panels)), Follows.LOBBY)
+    if None in tx.outdated:
+        note(await tx.rows(_MARK_IN_GUILD, guild=tx.guild_id), Follows.LOBBY)
     else:
-        for level in set(lobbies.values()):
-            ids = [lobby_id for lobby_id, own in lobbies.items() if own is level]
-            note(await tx.rows(_OF_LOBBIES, guild=tx.guild_id, level=level.value, lobbies=ids), level)
+        for lobby_id, level in tx.outdated.items():
+            note(await tx.rows(_MARK_IN_LOBBY, guild=tx.guild_id, level=level.value, lobby=lobby_id), level)
     for (kind, subject_id), wish in tx.panels.items():
         if wish:
             note(await _mark_for_posting(tx, kind, subject_id, wish))
-        elif (kind, subject_id) not in marked or not everywhere:
-            note(await tx.rows(_NAMED, guild=tx.guild_id, of=kind, subject=subject_id))
+        elif (kind, subject_id) not in marked:
+            note(await tx.rows(_MARK_BY_NAME, guild=tx.guild_id, of=kind, subject=subject_id))
     return sorted(marked.values(), key=lambda panel: panel.id)
 
 
 async def _mark_for_posting(tx: Tx, kind: str, subject_id: int, wish: Post) -> Sequence[Any]:
     return await tx.rows(
-        _POST[tx.session.get_bind().dialect.name],
+        _POST[tx.dialect],
         guild_id=tx.guild_id,
         kind=kind,
         subject_id=subject_id,
@@ -133,44 +170,50 @@ def _new_nonce() -> int:
     return secrets.randbits(62) + 1
 
 
-async def read(tx: Tx, ids: Collection[int]) -> list[Panel]:
-    return [Panel(*row) for row in await tx.rows(_BY_ID, guild=tx.guild_id, ids=list(ids))]
+async def read(tx: Tx, panel_id: int) -> Panel | None:
+    return next((Panel(*row) for row in await tx.rows(_READ, guild=tx.guild_id, panel=panel_id)), None)
 
 
 async def left_stale(database: Database, shards: Shards) -> list[tuple[int, Panel]]:
-    """The marks that an earlier run never cleared, each with its guild's id."""
+    """The marks that an earlier run never cleared, and the panels in use that another release drew.
+
+    Each comes with its guild's id.
+    """
+    upgraded = (PanelRow.follows > Follows.NOTHING.value) & PanelRow.release.is_distinct_from(RELEASE)
     query = select(PanelRow.guild_id, *_COLUMNS).where(
-        shards.serve(PanelRow.guild_id), PanelRow.version > PanelRow.drawn
+        shards.serve(PanelRow.guild_id), (PanelRow.version > PanelRow.drawn) | upgraded
     )
     async with database.read() as session:
-        rows = await session.execute(query)
+        rows = await session.execute(query.order_by(PanelRow.id))
     return [(guild_id, Panel(*columns)) for guild_id, *columns in rows]
 
 
 # Nothing else depends on where a panel is or on what it shows, so these needn't lock a guild.
 
 
-async def record_posted(database: Database, panel: Panel, message_id: int, follows: Follows) -> None:
-    where = {"message": message_id, "channel": panel.channel_id}
-    await database.write_alone(_POSTED, [_as_drawn(panel, follows) | where])
+async def record_drawn(
+    database: Database, drawn: Collection[tuple[Panel, Follows]], posted: Panel | None = None
+) -> None:
+    """Clear these marks, and note where a new message is."""
+    async with database.write() as session:
+        connection = await session.connection()
+        if posted:
+            where = {"panel": posted.id, "message": posted.message_id, "channel": posted.channel_id}
+            await connection.execute(_POSTED, where)
+        if drawn:
+            marks = [{"panel": p.id, "seen": p.version, "level": follows.value} for p, follows in drawn]
+            await connection.execute(_DRAWN, marks)
 
 
 async def record_lost(database: Database, panel: Panel) -> None:
     """Have a new message take the place of one that can't be edited. It notifies nobody."""
-    lost = update(PanelRow).where(_THIS, PanelRow.nonce.is_(None))
-    again = lost.values(version=PanelRow.version + 1, nonce=_new_nonce(), ping=[])
-    await database.write_alone(again, [{"panel": panel.id}])
-
-
-async def record_drawn(database: Database, drawn: Iterable[tuple[Panel, Follows]]) -> None:
-    await database.write_alone(_DRAWN, [_as_drawn(*each) for each in drawn])
+    lost = _MARK.where(PanelRow.id == panel.id, PanelRow.nonce.is_(None))
+    async with database.write() as session:
+        await session.execute(lost.values(nonce=_new_nonce(), ping=[]))
 
 
 async def record_removed(database: Database, panel: Panel) -> None:
-    await database.write_alone(
-        delete(PanelRow).where(_THIS, _UNCHANGED), [{"panel": panel.id, "seen": panel.version}]
-    )
-
-
-def _as_drawn(panel: Panel, follows: Follows) -> dict[str, int]:
-    return {"panel": panel.id, "seen": panel.version, "level": follows.value}
+    async with database.write() as session:
+        await session.execute(
+            delete(PanelRow).where(PanelRow.id == panel.id, PanelRow.version == panel.version)
+        )

@@ -1,14 +1,16 @@
 """Deadlines kept in the database, so that they outlive a restart."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.db.database import Database
 from bot.db.tables.guilds import TimerRow
-from bot.guilds.scope import Guild, Tx
+from bot.guilds.scope import Guild, TimerGone, Tx
 
 
 @dataclass(frozen=True)
@@ -31,39 +33,70 @@ class Shards:
         return (guild_id // 2**22 % self.count).in_(self.ids)
 
 
-async def schedule(tx: Tx, kind: str, subject_id: int, seconds: float) -> datetime:
+@dataclass(frozen=True)
+class Deadline:
+    """A timer that a transaction wants set."""
+
+    due_at: datetime
+    replaces: bool
+
+
+_DELETE = delete(TimerRow).where(
+    TimerRow.guild_id == bindparam("guild"),
+    TimerRow.kind == bindparam("of"),
+    TimerRow.subject_id == bindparam("subject"),
+)
+_INSERT = {
+    "sqlite": sqlite.insert(TimerRow).on_conflict_do_nothing(),
+    "postgresql": postgresql.insert(TimerRow).on_conflict_do_nothing(),
+}
+
+
+def schedule(tx: Tx, kind: str, subject_id: int, seconds: float) -> datetime:
     """Set a timer, in place of any of this kind for the same subject."""
-    await cancel(tx, kind, subject_id)
-    due_at = tx.now + timedelta(seconds=seconds)
-    tx.add(TimerRow(kind=kind, subject_id=subject_id, due_at=due_at))
-    tx.deadlines[kind, subject_id] = due_at
+    return schedule_at(tx, kind, subject_id, tx.now + timedelta(seconds=seconds))
+
+
+def schedule_at(tx: Tx, kind: str, subject_id: int, due_at: datetime) -> datetime:
+    tx.timers[kind, subject_id] = Deadline(due_at, replaces=True)
     return due_at
 
 
-async def schedule_unless_set(tx: Tx, kind: str, subject_id: int, seconds: float) -> None:
+def schedule_unless_set(tx: Tx, kind: str, subject_id: int, seconds: float) -> None:
     """For a timer that a run of changes mustn't keep putting off."""
-    if not await is_set(tx, kind, subject_id):
-        await schedule(tx, kind, subject_id, seconds)
+    key = kind, subject_id
+    if not tx.timers.get(key):
+        tx.timers[key] = Deadline(tx.now + timedelta(seconds=seconds), replaces=key in tx.timers)
 
 
-async def cancel(tx: Tx, kind: str, subject_id: int) -> None:
-    await tx.delete(TimerRow, TimerRow.kind == kind, TimerRow.subject_id == subject_id)
+def cancel(tx: Tx, kind: str, subject_id: int) -> None:
+    tx.timers[kind, subject_id] = None
+
+
+def was_just_scheduled(tx: Tx, kind: str, subject_id: int) -> bool:
+    deadline = tx.timers.get((kind, subject_id))
+    return deadline is not None and deadline.replaces
 
 
 async def is_set(tx: Tx, kind: str, subject_id: int) -> bool:
-    return bool(await tx.find(TimerRow, kind=kind, subject_id=subject_id))
+    if (kind, subject_id) in tx.timers:
+        return tx.timers[kind, subject_id] is not None
+    return bool(await tx.first(tx.select(TimerRow, TimerRow.kind == kind, TimerRow.subject_id == subject_id)))
 
 
-async def consume(tx: Tx, timer: Timer) -> bool:
-    """Take a due timer; False if it has since been fired, reset or cancelled.
-
-    Call this in the transaction that has the timer's effect, and the effect happens exactly once.
-    """
-    row = await tx.get(TimerRow, timer.id)
-    if row:
-        await tx.session.delete(row)
-        await tx.session.flush()
-    return row is not None
+async def store(tx: Tx) -> None:
+    """Write all that the transaction has asked for, in at most two statements."""
+    old, new = [], []
+    for (kind, subject_id), deadline in tx.timers.items():
+        if deadline is None or deadline.replaces:
+            old.append({"guild": tx.guild_id, "of": kind, "subject": subject_id})
+        if deadline:
+            new.append(
+                {"guild_id": tx.guild_id, "kind": kind, "subject_id": subject_id, "due_at": deadline.due_at}
+            )
+    for statement, rows in ((_DELETE, old), (_INSERT[tx.dialect], new)):
+        if rows:
+            await (await tx.session.connection()).execute(statement, rows)
 
 
 async def earliest(database: Database, shards: Shards, limit: int) -> list[Timer]:
@@ -74,10 +107,12 @@ async def earliest(database: Database, shards: Shards, limit: int) -> list[Timer
 
 
 async def settle(guild: Guild, timer: Timer, retry_seconds: float | None) -> None:
-    """Remove or put off a timer that its handler left in place, which would otherwise fire again at once."""
+    """Remove or put off a timer whose handler wrote nothing, as it would otherwise fire again at once."""
     async with guild.read() as tx:
+        # A write would make a new record of a guild that has been erased.
         if await tx.get(TimerRow, timer.id) is None:
             return
-    async with guild.write() as tx:
-        if await consume(tx, timer) and retry_seconds:
-            await schedule(tx, timer.kind, timer.subject_id, retry_seconds)
+    with suppress(TimerGone):
+        async with guild.write() as tx:
+            if retry_seconds:
+                schedule(tx, timer.kind, timer.subject_id, retry_seconds)

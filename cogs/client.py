@@ -19,7 +19,7 @@ from cogs.queue.voice import VoiceListener
 from cogs.ui.alarm import Alarm
 from cogs.ui.delivery import Panels
 from cogs.ui.dispatch import Dispatcher
-from cogs.ui.failures import Retries
+from cogs.ui.failures import Background
 from cogs.ui.handlers import Action, Painter, TimerHandler, declared_in
 from cogs.ui.permissions import invite_link
 from cogs.ui.slash import access_of
@@ -46,7 +46,7 @@ class PugBot(commands.AutoShardedBot):
             shard_ids=list(settings.shards),
         )
         self.served_shards = Shards(settings.shard_count, settings.shards)
-        self.retries = Retries()
+        self.background = Background()
         self.presence = Presence(self)
         self.voice_listener = VoiceListener(self)
         self.alarm = Alarm(self, declared_in(HANDLERS, TimerHandler))
@@ -76,7 +76,7 @@ class PugBot(commands.AutoShardedBot):
         await self.add_cog(self.voice_listener)
         # Commands are global, so one process syncs them for all.
         if 0 in self.served_shards.ids:
-            self.retries.keep_trying("sync the slash commands", cast(Tree, self.tree).sync_if_changed)
+            self.background.keep_trying("sync the slash commands", cast(Tree, self.tree).sync_if_changed)
         log.info("Invite the bot: %s", invite_link(self))
 
     async def on_interaction(self, interaction: "discord.Interaction[PugBot]") -> None:
@@ -85,12 +85,11 @@ class PugBot(commands.AutoShardedBot):
     async def close(self) -> None:
         """Finish the work in hand, then disconnect."""
         self.dispatcher.accepting = False
-        self.retries.stop()
+        self.background.stop()
         with suppress(TimeoutError):
             async with asyncio.timeout(_SHUTDOWN_SECONDS):
                 await self.alarm.stop()
                 await self.panels.drain()
-                await self.retries.drain()
         await super().close()
         await self.app.close()
 

@@ -4,13 +4,13 @@ from typing import Any, Literal
 
 from alembic import context
 
-from bot.db.base import TypedJson, UtcDateTime
+from bot.db.base import EnumText, TypedJson, UtcDateTime
 from bot.db.tables import all_tables
 
 
 def render_item(kind: str, item: Any, _context: object) -> str | Literal[False]:
     # A migration must not import application code, which will change after it is written.
-    plain = {UtcDateTime: "sa.DateTime()", TypedJson: "sa.JSON()"}
+    plain = {UtcDateTime: "sa.DateTime()", TypedJson: "sa.JSON()", EnumText: "sa.Text()"}
     return plain.get(type(item), False) if kind == "type" else False
 
 

@@ -1,17 +1,14 @@
 import asyncio
 import logging
 import shutil
-from operator import attrgetter
 
 import pytest
 import simcord
 from hypothesis import settings
-from sqlalchemy import select
 
 from bot.app import App
 from bot.db.database import parse_url
 from bot.db.migrate import migrate
-from bot.guilds.scope import Tx
 from bot.settings import Settings
 from cogs.client import create_bot
 from tests.support.postgres import POSTGRES, scratch_database
@@ -98,36 +95,3 @@ async def app(bot_settings):
     await app.start()
     yield app
     await app.close()
-
-
-@pytest.fixture
-def memory_is_never_stale(monkeypatch):
-    """Each commit's remembered rows, and each kept answer that is used, are compared with the database's."""
-    commit, remembered, derived = Tx.commit, Tx.remembered, Tx.derived
-
-    async def checked_commit(tx):
-        memory = (await tx.changes()).memory
-        for table in {*memory.rows, *(table for table, _ in memory.complete)}:
-            stored = await tx.rows(select(table).where(table.c.guild_id == tx.guild_id).order_by(table.c.id))
-            copies, values_of = memory.rows.get(table, {}), attrgetter(*table.c.keys())
-            assert {row.id: row for row in stored if row.id in copies} == {
-                i: values_of(copy) for i, copy in copies.items()
-            }
-            for where in (where for own, where in memory.complete if own is table):
-                ids = [row.id for row in stored if all(getattr(row, key) in values for key, values in where)]
-                assert [copy.id for copy in memory.find(table, where)] == ids
-        return await commit(tx)
-
-    async def checked_query(tx, query, **parameters):
-        rows = await remembered(tx, query, **parameters)
-        assert tx.from_memory or rows == await tx.rows(query, **parameters)
-        return rows
-
-    async def checked_value(tx, key, load, **options):
-        value = await derived(tx, key, load, **options)
-        assert tx.from_memory or value == await load()
-        return value
-
-    monkeypatch.setattr(Tx, "commit", checked_commit)
-    monkeypatch.setattr(Tx, "remembered", checked_query)
-    monkeypatch.setattr(Tx, "derived", checked_value)

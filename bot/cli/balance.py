@@ -134,7 +134,7 @@ def _named(
 
 def _problem(game: Game, roster: "list[RosterPlayer]") -> tuple[balancer.Problem, list[str]]:
     """Everyone in the file, level with each other, and what should be said about them."""
-    from bot.lobbies.night import engine_player
+    from bot.lobbies.rotation import as_on_roster
     from bot.lobbies.skills import declared_skill, mean_skill
 
     fallback = mean_skill(game, (player.profile(game) for player in roster))
@@ -142,7 +142,7 @@ def _problem(game: Game, roster: "list[RosterPlayer]") -> tuple[balancer.Problem
     for player in roster:
         profile = player.profile(game)
         skill = declared_skill(game, profile, fallback, profile.modifier)
-        players.append(replace(engine_player(game, player, player.name), sr=skill.sr, guessed=skill.guessed))
+        players.append(replace(as_on_roster(game, player), sr=skill.sr, guessed=skill.guessed))
     roleless = [player.name for player in players if not player.roles]
     notes = [f"No role for {listing(roleless)}, so no seat."] if roleless else []
     return balancer.Problem(game=game, players=tuple(players)), notes

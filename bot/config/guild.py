@@ -62,7 +62,7 @@ class GuildConfig(Stored):
     rank_roles: tuple[RankRole, ...] = ()
     # For a channel that has had no lobby.
     usual_game: str = DEFAULT_GAME
-    # For a channel's first lobby of each game. Only release 1.0.0 wrote these.
+    # What a channel's first lobby of each game starts from.
     usual_options: dict[str, LobbyOptions] = Field(default_factory=dict)
     own_games: dict[str, OwnGame] = Field(default_factory=dict)
     game_edits: dict[str, GameEdits] = Field(default_factory=dict)

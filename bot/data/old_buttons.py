@@ -9,7 +9,6 @@ from sqlalchemy import column, delete, func, insert, select, table, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.data.rows import highest_id, tables
-from bot.db.tables.guilds import GuildRow
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.panels import PanelRow
@@ -38,8 +37,6 @@ async def disarm(session: AsyncSession) -> None:
         | (PanelRow.kind == live_board.PANEL)
     )
     await session.execute(update(PanelRow).where(live).values(version=PanelRow.version + 1))
-    # A running bot may remember rows of the version that the backup has.
-    await session.execute(update(GuildRow).values(version=GuildRow.version + gap))
 
 
 async def _skip_ids(session: AsyncSession, gap: int) -> None:

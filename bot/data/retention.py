@@ -13,15 +13,14 @@ ERASE_TIMER = "guild.erase"
 GRACE_DAYS = 30
 
 
-async def erase(guild: Guild, timer: timers.Timer | None = None) -> None:
+async def erase(guild: Guild) -> None:
     async with guild.write() as tx:
-        if timer is None or await timers.consume(tx, timer):
-            await tx.session.execute(delete(GuildRow).where(GuildRow.id == guild.id))
+        await tx.session.execute(delete(GuildRow).where(GuildRow.id == guild.id))
 
 
 async def erase_later(guild: Guild) -> None:
     async with guild.write() as tx:
-        await timers.schedule(tx, ERASE_TIMER, guild.id, GRACE_DAYS * 86400)
+        timers.schedule(tx, ERASE_TIMER, guild.id, GRACE_DAYS * 86400)
 
 
 async def keep(guild: Guild) -> None:
@@ -29,7 +28,7 @@ async def keep(guild: Guild) -> None:
         if not await timers.is_set(tx, ERASE_TIMER, guild.id):
             return
     async with guild.write() as tx:
-        await timers.cancel(tx, ERASE_TIMER, guild.id)
+        timers.cancel(tx, ERASE_TIMER, guild.id)
 
 
 async def review(app: App, shards: timers.Shards, present: Set[int]) -> None:

@@ -1,6 +1,7 @@
 """What all tables share."""
 
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -15,9 +16,13 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
 )
+from sqlalchemy.ext.asyncio import AsyncAttrs
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from bot.config.stored import Stored
+
+# 64 bits on both. Only a column that SQLite calls INTEGER can number its rows.
+INT64 = BigInteger().with_variant(Integer, "sqlite")
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -50,12 +55,24 @@ class TypedJson(TypeDecorator[Stored]):
         return None if value is None else self.model.model_validate(value)
 
 
-class Base(DeclarativeBase):
+class EnumText(TypeDecorator[StrEnum]):
+    """Text that is read as a member of an enum."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, members: type[StrEnum]) -> None:
+        super().__init__()
+        self.members = members
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> StrEnum | None:
+        return None if value is None else self.members(value)
+
+
+class Base(AsyncAttrs, DeclarativeBase):
     """JSON columns don't notice changes in place: assign a new value."""
 
     __table__: ClassVar[Table]
-    # Whether its rows are kept in their guild's memory, which `Tx.find` needs.
-    remembered: ClassVar[bool] = False
 
     metadata = MetaData(
         naming_convention={
@@ -63,11 +80,11 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
             "uq": "uq_%(table_name)s_%(column_0_N_name)s",
             "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
         }
     )
     type_annotation_map = {
-        # 64 bits on both. Only a column that SQLite calls INTEGER can number its rows.
-        int: BigInteger().with_variant(Integer, "sqlite"),
+        int: INT64,
         str: Text,
         datetime: UtcDateTime,
         dict[str, Any]: JSON,

@@ -3,17 +3,15 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
-from sqlalchemy import URL, AdaptedConnection, Connection, Executable, event, exc, make_url, select
+from sqlalchemy import URL, AdaptedConnection, Connection, event, exc, make_url, select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
-from bot.db.changes import RecordingSession
-from bot.db.memory import Memories
 from bot.errors import StorageUnavailable, UserError
 
 log = logging.getLogger(__name__)
@@ -34,7 +32,7 @@ _ENGINE: dict[str, Any] = {
     # The connection that was used last still has its pages and statements at hand.
     "pool_use_lifo": True,
 }
-_CONNECTIONS, _EXPRESS_CONNECTIONS = 8, 2
+_CONNECTIONS = 8
 # PostgreSQL's classes of error for a lost connection or login, no such database, no room, and shutdown.
 _OUTAGES = ("08", "28", "3D", "53", "55", "57", "58")
 
@@ -54,7 +52,7 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     if url.get_backend_name() != "sqlite":
         if find_spec("asyncpg") is None:
             raise UserError('PostgreSQL needs its driver. Install pugbot with the "postgres" extra.')
-        return _postgres_engine(url, _CONNECTIONS)
+        return _postgres_engine(url)
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     engine = create_async_engine(
         url, connect_args={"isolation_level": None}, pool_size=_CONNECTIONS, **_ENGINE
@@ -78,10 +76,10 @@ def create_engine(url: URL, *, foreign_keys: bool = True) -> AsyncEngine:
     return engine
 
 
-def _postgres_engine(url: URL, connections: int, **options: Any) -> AsyncEngine:
+def _postgres_engine(url: URL) -> AsyncEngine:
     # Recycled before a firewall is likely to drop an idle connection without a word.
     engine = create_async_engine(
-        url, pool_size=connections, pool_recycle=240, connect_args={"timeout": 10}, **_ENGINE, **options
+        url, pool_size=_CONNECTIONS, pool_recycle=240, connect_args={"timeout": 10}, **_ENGINE
     )
 
     @event.listens_for(engine.sync_engine, "checkout")
@@ -102,20 +100,14 @@ class Database:
         # A read sees one moment, as it does on SQLite.
         snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshot)
-        # On SQLite reads hardly hold a connection, so there is no queue to jump.
-        self._express = (
-            self._reader if self.is_sqlite else _postgres_engine(self.url, _EXPRESS_CONNECTIONS, **snapshot)
-        )
-        self.memories = Memories()
         self._writer = self.engine.execution_options(writes=True)
         # SQLite has one writer at a time; queueing here is fair, and its own busy-wait is not.
         self._write_turn: AbstractAsyncContextManager[Any] = (
             asyncio.Lock() if self.is_sqlite else nullcontext()
         )
 
-    def read(self, *, express: bool = False) -> AbstractAsyncContextManager[AsyncSession]:
-        """An `express` read has connections of its own, so it doesn't wait behind other work."""
-        return self._session(self._express if express else self._reader)
+    def read(self) -> AbstractAsyncContextManager[AsyncSession]:
+        return self._session(self._reader)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
@@ -123,27 +115,17 @@ class Database:
             yield session
             await session.commit()
 
-    async def write_alone(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        """One statement, which needs no session."""
-        with outages_explained():
-            async with self._write_turn, self._writer.begin() as connection:
-                await connection.execute(statement, rows)
-
     async def ping(self) -> None:
         async with self.read() as session:
             await session.execute(select(1))
 
     async def aclose(self) -> None:
         await self.engine.dispose()
-        if not self.is_sqlite:
-            await self._express.dispose()
 
     @asynccontextmanager
     async def _session(self, engine: AsyncEngine) -> AsyncIterator[AsyncSession]:
         with outages_explained():
-            async with AsyncSession(
-                engine, expire_on_commit=False, sync_session_class=RecordingSession
-            ) as session:
+            async with AsyncSession(engine, expire_on_commit=False) as session:
                 yield session
 
 

@@ -7,9 +7,10 @@ from balancer.draft.completion import TEAMS, Pick
 from balancer.draft.reasons import harm, objection
 from balancer.draft.rules import Draft
 from balancer.text import listing
+from bot.config.pick import PickMethod
 from bot.drafts.picking import describe
-from bot.drafts.state import Clicker, DraftState, PickMethod
-from bot.drafts.store import DraftUpdate, require_draft
+from bot.drafts.state import Clicker, DraftState
+from bot.drafts.store import require_draft
 from bot.errors import UserError
 from bot.guilds.scope import Guild
 
@@ -33,9 +34,7 @@ def role_changes(draft: Draft, pick: Pick) -> list[RoleChange]:
     return changes
 
 
-async def change_role(
-    guild: Guild, match_id: int, who: Clicker, player_id: int, change: RoleChange
-) -> DraftUpdate:
+async def change_role(guild: Guild, match_id: int, who: Clicker, player_id: int, change: RoleChange) -> str:
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
         state, draft = stored.state, stored.state.draft
@@ -56,10 +55,10 @@ async def change_role(
         if reason := harm(draft, after):
             raise UserError(f"{reason} A host can force it, under Manage.")
         text = listing(f"{state.name(i)} now plays {role}" for i, role in roles.items())
-        return await stored.save(replace(state, draft=after), f"{text}.", finish=False)
+        return stored.save(replace(state, draft=after), f"{text}.", finish=False)
 
 
-async def seat(guild: Guild, match_id: int, pick: Pick) -> DraftUpdate:
+async def seat(guild: Guild, match_id: int, pick: Pick) -> str:
     """Put anyone in any open seat, out of turn and whatever the rules say."""
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
@@ -76,18 +75,18 @@ async def seat(guild: Guild, match_id: int, pick: Pick) -> DraftUpdate:
         text = f"Forced {seat}." if how is PickMethod.FORCED else f"Seated {seat}."
         if old:
             moved = cleared.seating(how, pick, step=state.marks[pick.player_id].step)
-            return await stored.save(moved, text, finish=False)
-        return await stored.save(cleared.seating(how, pick).with_only_choices(), text)
+            return stored.save(moved, text, finish=False)
+        return stored.save(cleared.seating(how, pick).with_only_choices(), text)
 
 
-async def return_to_pool(guild: Guild, match_id: int, player_id: int) -> DraftUpdate:
+async def return_to_pool(guild: Guild, match_id: int, player_id: int) -> str:
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
         state = stored.state
         state.require_seated(player_id)
         _require_no_captain(state, player_id)
         text = f"Returned {state.name(player_id)} to the pool."
-        return await stored.save(state.without(player_id), text, finish=False)
+        return stored.save(state.without(player_id), text, finish=False)
 
 
 def _require_no_captain(state: DraftState, player_id: int) -> None:
@@ -95,7 +94,7 @@ def _require_no_captain(state: DraftState, player_id: int) -> None:
         raise UserError(f"{state.name(player_id)} is a captain. Make someone else captain first.")
 
 
-async def undo(guild: Guild, match_id: int, revision: int) -> DraftUpdate:
+async def undo(guild: Guild, match_id: int, revision: int) -> str:
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id, revision)
         state = stored.state
@@ -103,10 +102,10 @@ async def undo(guild: Guild, match_id: int, revision: int) -> DraftUpdate:
         if not undone:
             raise UserError("There is no pick to undo.")
         text = f"Undid the pick of {listing(map(state.name, undone))}."
-        return await stored.save(state.without(*undone), text, finish=False)
+        return stored.save(state.without(*undone), text, finish=False)
 
 
-async def make_captain(guild: Guild, match_id: int, team: int, player_id: int) -> DraftUpdate:
+async def make_captain(guild: Guild, match_id: int, team: int, player_id: int) -> str:
     """A teammate just takes over. Anyone else takes the old captain's place, who goes back to the pool."""
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
@@ -127,4 +126,4 @@ async def make_captain(guild: Guild, match_id: int, team: int, player_id: int) -
                 PickMethod.CHOSEN if state.draft.allows(pick) else PickMethod.FORCED, pick, step=0
             )
         state = replace(state, captains={**state.captains, team: player_id})
-        return await stored.save(state, f"{state.name(player_id)} now captains Team {team}.", finish=False)
+        return stored.save(state, f"{state.name(player_id)} now captains Team {team}.", finish=False)

@@ -6,10 +6,11 @@ from datetime import timedelta
 from balancer.draft.completion import Pick
 from balancer.draft.reasons import objection
 from balancer.text import listing
-from bot import timers
-from bot.drafts.state import Clicker, DraftState, PickMethod
-from bot.drafts.store import PICK_TIMER, DraftUpdate, draft_due, require_draft
+from bot.config.pick import PickMethod
+from bot.drafts.state import Clicker, DraftState
+from bot.drafts.store import require_draft
 from bot.errors import UserError
+from bot.facts import DraftChanged
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.roster.lookup import acting_as
 
@@ -32,7 +33,7 @@ def describe(state: DraftState, pick: Pick) -> str:
 
 async def pick(
     guild: Guild, match_id: int, revision: int, who: Clicker, team: int, player_id: int, role: str | None
-) -> DraftUpdate | Question:
+) -> str | Question:
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id, revision)
         state, draft = stored.state, stored.state.draft
@@ -46,7 +47,7 @@ async def pick(
         if len(legal) > 1:
             return Question(state, tuple(option.role for option in legal))
         after = state.seating(PickMethod.CHOSEN, legal[0]).with_only_choices()
-        return await stored.save(after, f"Picked {describe(state, legal[0])} for Team {team}.")
+        return stored.save(after, f"Picked {describe(state, legal[0])} for Team {team}.")
 
 
 def _require_turn(state: DraftState, who: Clicker, team: int) -> None:
@@ -71,7 +72,7 @@ def _refusal(state: DraftState, team: int, player_id: int, role: str | None) -> 
     return f"{player.name} fits no open seat: they play {plays}, and Team {team} needs {needs}."
 
 
-async def volunteer(guild: Guild, match_id: int, actor: Actor) -> DraftUpdate:
+async def volunteer(guild: Guild, match_id: int, actor: Actor) -> str:
     """Take the place of a default captain. The other, if also a default, is matched to the volunteer."""
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
@@ -84,11 +85,11 @@ async def volunteer(guild: Guild, match_id: int, actor: Actor) -> DraftUpdate:
         cleared = state.without(*(state.captains[team] for team in teams))
         for team in [own.team] if own else teams:
             if any(option.player_id == me for option in cleared.draft.options(team)):
-                return await stored.save(cleared.with_captains({team: me}), f"You captain Team {team}.")
+                return stored.save(cleared.with_captains({team: me}), f"You captain Team {team}.")
         raise UserError("The rotation and the open roles leave you no seat as captain in this match.")
 
 
-async def step_down(guild: Guild, match_id: int, actor: Actor) -> DraftUpdate:
+async def step_down(guild: Guild, match_id: int, actor: Actor) -> str:
     """Decline to be a default captain, and go back to the pool."""
     async with guild.write() as tx:
         stored = await require_draft(tx, match_id)
@@ -103,7 +104,7 @@ async def step_down(guild: Guild, match_id: int, actor: Actor) -> DraftUpdate:
         if team not in after.captains:
             raise UserError("Nobody else is left to be captain. A host can pick for you, or fill the teams.")
         text = f"You're back in the pool, and {after.name(after.captains[team])} captains Team {team}."
-        return await stored.save(after, text)
+        return stored.save(after, text)
 
 
 async def _own_id(tx: Tx, state: DraftState, actor: Actor) -> int:
@@ -113,17 +114,17 @@ async def _own_id(tx: Tx, state: DraftState, actor: Actor) -> int:
     return player.id
 
 
-async def time_out(guild: Guild, timer: timers.Timer) -> DraftUpdate | None:
+async def time_out(guild: Guild, match_id: int) -> None:
     async with guild.write() as tx:
-        if not (stored := await draft_due(tx, timer)):
-            return None
-        state, stored.row.due_at = stored.state, None
-        seconds = state.snapshot.night.options.pick_seconds
+        stored = await require_draft(tx, match_id)
+        state, match, seconds = stored.state, stored.match, stored.state.lobby.options.pick_seconds
+        match.pick_due_at = None
         if seconds and (choice := state.pick_on_time_out):
-            state = state.seating(PickMethod.TIMER, choice).with_only_choices()
-        elif seconds and state.draft.seats_left:
+            stored.save(state.seating(PickMethod.TIMER, choice).with_only_choices(), "Time ran out.")
+        elif not seconds or not state.draft.seats_left:
+            stored.save(state, "Time ran out.")
+        else:
             # There is no legal pick, but someone may yet join. An abandoned draft mustn't tick for ever.
-            if state.snapshot.night.attendees or tx.now < stored.match.created_at + _ABANDONED:
-                stored.row.due_at = await timers.schedule(tx, PICK_TIMER, stored.match.id, seconds)
-            return None
-        return await stored.save(state, "Time ran out.")
+            if state.lobby.entries or tx.now < match.created_at + _ABANDONED:
+                match.pick_due_at = tx.now + timedelta(seconds=seconds)
+            tx.note(DraftChanged(match))

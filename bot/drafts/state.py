@@ -3,26 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
 from balancer.draft.captains import with_captains
 from balancer.draft.completion import TEAMS, Pick
 from balancer.draft.rules import Draft
 from bot.config.guild import Audience
+from bot.config.pick import PickMethod
 from bot.errors import UserError
 from bot.guilds.scope import Actor
-from bot.lobbies.snapshot import Snapshot
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.skills import Skills
 from bot.matches.store import MatchRef
 from bot.roster.lookup import not_confirmed
-
-
-class PickMethod(StrEnum):
-    DEFAULT_CAPTAIN = "default"
-    CHOSEN = "chosen"
-    FORCED = "forced"
-    TIMER = "timer"
-    ONLY_CHOICE = "only"
-    FILLED = "filled"
 
 
 @dataclass(frozen=True)
@@ -41,7 +33,8 @@ class Clicker:
 class DraftState:
     match: MatchRef
     revision: int
-    snapshot: Snapshot
+    lobby: Lobby
+    skills: Skills
     draft: Draft
     # By player id. A mark means nothing once its player has left their seat.
     marks: Mapping[int, Mark]
@@ -57,14 +50,14 @@ class DraftState:
         return self.draft.player(player_id).name
 
     def account(self, player_id: int) -> int | None:
-        return self.snapshot.night.attendees[player_id].player.confirmed_account
+        return self.lobby.entries[player_id].player.confirmed_account
 
     @property
     def captain_on_turn(self) -> int | None:
         return self.captains.get(self.draft.turn or 0)
 
     def teams_led_by(self, who: Clicker) -> list[int]:
-        for captain in (self.snapshot.night.attendees[i].player for i in self.captains.values()):
+        for captain in (self.lobby.entries[i].player for i in self.captains.values()):
             if captain.claim_pending and captain.discord_id == who.actor.user_id and not who.is_host:
                 raise not_confirmed(captain.name)
         own = {team for team, captain in self.captains.items() if self.account(captain) == who.actor.user_id}
@@ -138,7 +131,7 @@ class DraftState:
 
     @property
     def _secret(self) -> bool:
-        return not self.snapshot.night.config.shows_ratings_to(Audience.PLAYERS)
+        return not self.lobby.config.shows_ratings_to(Audience.PLAYERS)
 
     @property
     def _last_step(self) -> int:

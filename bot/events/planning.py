@@ -10,6 +10,7 @@ from bot.db.tables.guilds import ReviewRow
 from bot.errors import UserError
 from bot.events.store import PANEL, UPCOMING, Notice, require_upcoming, signups_of
 from bot.events.when import TimeZoneNeeded, find_zone, next_weekly, read_when
+from bot.facts import EventCancelled, EventMoved, EventPlanned
 from bot.guilds.channels import game_meant
 from bot.guilds.games import games_of, playable_game
 from bot.guilds.reviews import open_review, require_review
@@ -56,7 +57,7 @@ async def create(guild: Guild, plan: Plan, held_as: int = 0) -> datetime:
             cap=plan.cap,
             tournament=plan.tournament,
         )
-        tx.add(event)
+        tx.note(EventPlanned(tx.add(event)))
     return starts_at
 
 
@@ -80,6 +81,7 @@ async def move(guild: Guild, event_id: int, when: str, time_zone: str | None) ->
     async with guild.write() as tx:
         event = await require_upcoming(tx, event_id)
         await tx.configure(time_zone=zone)
+        tx.note(EventMoved(event, event.starts_at))
         event.starts_at = starts_at
         return Notice.to(event, await signups_of(tx, event))
 
@@ -88,6 +90,7 @@ async def cancel(guild: Guild, event_id: int, *, keep_repeating: bool) -> Notice
     async with guild.write() as tx:
         event = await require_upcoming(tx, event_id)
         event.status = EventStatus.CANCELLED
+        tx.note(EventCancelled(event))
         if keep_repeating:
             await repeat(tx, event)
         return Notice.to(event, await signups_of(tx, event))
@@ -102,7 +105,10 @@ async def repeat(tx: Tx, event: EventRow) -> None:
     after = max(tx.now, event.starts_at + timedelta(days=3, hours=12))
     kept = ("channel_id", "game_id", "title", "weekly_from", "cap", "tournament")
     starts_at = next_weekly(event.weekly_from, after, config.time_zone or "UTC")
-    tx.add(EventRow(status=EventStatus.UPCOMING, starts_at=starts_at, **{k: getattr(event, k) for k in kept}))
+    following = EventRow(
+        status=EventStatus.UPCOMING, starts_at=starts_at, **{k: getattr(event, k) for k in kept}
+    )
+    tx.note(EventPlanned(tx.add(following)))
 
 
 async def repost(guild: Guild, channel_id: int) -> None:

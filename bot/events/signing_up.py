@@ -3,23 +3,22 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from balancer.game import Game
-from bot import timers
+from bot import panels
 from bot.db.tables.events import EventRow, SignupRow
-from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
-from bot.events.store import Notice, event_due, open_lobby_of, require_upcoming, signups_of
+from bot.events.store import PANEL, Notice, drop_signups, open_lobby_of, require_upcoming, signups_of
+from bot.facts import Reason
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.lobbies import queue
+from bot.lobbies.lobby import MAX_PLAYERS, Lobby
 from bot.lobbies.signups import take_answer
-from bot.lobbies.store import entries_among
 from bot.roster.edits import Edit
 from bot.roster.hosting import add_row
-from bot.roster.lookup import ban_on, bans_in_force, by_account, find_player
+from bot.roster.lookup import ban_on, bans_in_force, find_player
 from bot.roster.player import RosterPlayer
 from bot.roster.profiles import Viewer
-from bot.roster.signup import Signup, sign_up
+from bot.roster.signup import Signup
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,6 @@ class Place:
     waiting: int
     # A sentence for each of the form's answers that wasn't used.
     unused: Sequence[str] = ()
-
-
-async def profile_needed(guild: Guild, event_id: int, actor: Actor) -> tuple[Game, bool] | None:
-    async with guild.read() as tx:
-        return await queue.profile_needed(tx, (await require_upcoming(tx, event_id)).game_id, actor)
 
 
 async def join(guild: Guild, event_id: int, actor: Actor, form: Signup | None = None) -> Place:
@@ -49,12 +43,7 @@ async def join_as(guild: Guild, event_id: int, actor: Actor, question_id: int, p
 
 async def _join(tx: Tx, event_id: int, actor: Actor, form: Signup | None) -> Place:
     event = await require_upcoming(tx, event_id)
-    if form:
-        row, unused = await sign_up(tx, await tx.game(event.game_id), actor, form)
-    elif own := await by_account(tx, actor.user_id):
-        row, unused = own, []
-    else:
-        raise UserError("You aren't on the roster any more. Press Sign up again.")
+    row, unused = await queue.player_joining(tx, await tx.game(event.game_id), actor, form)
     return Place(RosterPlayer.from_row(row), event.game_id, await _add(tx, event, row, by_host=False), unused)
 
 
@@ -73,11 +62,18 @@ async def _add(tx: Tx, event: EventRow, player: PlayerRow, *, by_host: bool) -> 
     signups = list(await signups_of(tx, event))
     own = next((signup for signup in signups if signup.player_id == player.id), None)
     if own is None:
-        if len(signups) >= queue.MAX_PLAYERS:
-            raise UserError(f"An event takes at most {queue.MAX_PLAYERS} sign-ups, as a lobby does.")
+        if len(signups) >= MAX_PLAYERS:
+            raise UserError(f"An event takes at most {MAX_PLAYERS} sign-ups, as a lobby does.")
         full = event.cap is not None and len(signups) >= event.cap
-        own = SignupRow(event_id=event.id, player=player, waiting=full, by_claimant=player.claim_pending)
+        own = SignupRow(
+            event_id=event.id,
+            player=player,
+            player_id=player.id,
+            waiting=full,
+            by_claimant=player.claim_pending,
+        )
         signups.append(tx.add(own))
+        panels.outdate(tx, PANEL, event.id)
     if by_host:
         own.by_claimant = False
     if lobby := await open_lobby_of(tx, event):
@@ -110,50 +106,47 @@ async def remove(guild: Guild, event_id: int, player_ids: Collection[int]) -> li
 
 
 async def _remove(tx: Tx, event: EventRow, signups: Sequence[SignupRow]) -> None:
-    lobby = await open_lobby_of(tx, event)
-    entries = await entries_among(tx, lobby, [signup.player_id for signup in signups]) if lobby else ()
-    for row in (
-        *signups,
-        *(entry for entry in entries if entry.by_claimant or _is_own(entry.player_id, signups)),
-    ):
-        await tx.session.delete(row)
+    await drop_signups(tx, signups)
+    if lobby := await open_lobby_of(tx, event):
+        for signup in signups:
+            # A claimant's sign-up gives them no say over a place in the lobby that a host gave.
+            if (entry := lobby.entries.get(signup.player_id)) and (
+                entry.by_claimant or not signup.by_claimant
+            ):
+                lobby.remove(entry, Reason.DROPPED_OUT_OF_EVENT)
 
 
-def _is_own(player_id: int, signups: Sequence[SignupRow]) -> bool:
-    """A claimant's sign-up gives them no say over a place in the lobby that a host gave."""
-    return any(signup.player_id == player_id and not signup.by_claimant for signup in signups)
-
-
-async def promote(guild: Guild, timer: timers.Timer) -> Notice | None:
+async def promote(guild: Guild, event_id: int) -> Notice | None:
     async with guild.write() as tx:
-        event = await event_due(tx, timer)
-        return await fill_places(tx, event) if event else None
+        return await fill_places(tx, await require_upcoming(tx, event_id))
 
 
 async def fill_places(tx: Tx, event: EventRow) -> Notice | None:
     promoted = [signup for signup in (await signups_of(tx, event))[: event.cap] if signup.waiting]
     for signup in promoted:
         signup.waiting = False
+        panels.outdate(tx, PANEL, event.id)
     if lobby := await open_lobby_of(tx, event):
         await bring_to_lobby(tx, event, lobby, promoted)
     return Notice.to(event, promoted) if promoted else None
 
 
-async def bring_to_lobby(tx: Tx, event: EventRow, lobby: LobbyRow, signups: Sequence[SignupRow]) -> None:
+async def bring_to_lobby(tx: Tx, event: EventRow, lobby: Lobby, signups: Sequence[SignupRow]) -> None:
     """Those who have a place join in their order, as far as there is room."""
     bans = await bans_in_force(tx)
     for signup in signups:
         player = signup.player
-        if signup.waiting or ban_on(bans, player) or await entries_among(tx, lobby, [player.id]):
+        if signup.waiting or ban_on(bans, player) or player.id in lobby.entries:
             continue
         try:
-            await queue.admit(tx, lobby, [player], by_host=not signup.by_claimant)
+            queue.admit(lobby, [player], bans, by_host=not signup.by_claimant)
         except UserError:
             break
-    await wait_for_the_day(tx, event, lobby, signups)
+    wait_for_the_day(event, lobby, signups)
 
 
-async def wait_for_the_day(tx: Tx, event: EventRow, lobby: LobbyRow, signups: Sequence[SignupRow]) -> None:
+def wait_for_the_day(event: EventRow, lobby: Lobby, signups: Sequence[SignupRow]) -> None:
     """Nobody who has signed up is idle before the start."""
-    for entry in await entries_among(tx, lobby, [signup.player.id for signup in signups]):
-        entry.active_at = max(event.starts_at, tx.now)
+    for signup in signups:
+        if entry := lobby.entries.get(signup.player_id):
+            entry.active_at = max(event.starts_at, lobby.now)

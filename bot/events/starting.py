@@ -5,19 +5,19 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from bot import panels, timers
+from bot import panels
 from bot.db.tables.events import EventRow, EventStatus, SignupRow
-from bot.db.tables.lobbies import LobbyRow
 from bot.events.planning import repeat
 from bot.events.signing_up import bring_to_lobby, fill_places
-from bot.events.store import Notice, event_due, signups_of
+from bot.events.store import PANEL, Notice, require_upcoming, signups_of
+from bot.facts import Reason
 from bot.guilds.channels import last_options, note_game
 from bot.guilds.games import games_of
 from bot.guilds.scope import Guild, Tx
-from bot.lobbies.lifecycle import create_lobby, stop_auto_start
-from bot.lobbies.store import entries_among, lobby_in
+from bot.lobbies.lifecycle import begin_new_night, create_lobby, stop_auto_start
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.store import lobby_in
 from bot.matches.log import last_result_at
-from bot.matches.store import last_number, open_matches
 
 # Past the first, a start is called late. Past the second, people have gone home.
 _LATE, _MISSED = timedelta(minutes=5), timedelta(hours=2)
@@ -35,19 +35,19 @@ class Start:
     other_game: str | None = None
 
 
-async def remind(guild: Guild, timer: timers.Timer) -> Notice | None:
+async def remind(guild: Guild, event_id: int) -> Notice | None:
     async with guild.write() as tx:
-        event = await event_due(tx, timer)
-        if event is None or event.starts_at <= tx.now:
+        event = await require_upcoming(tx, event_id)
+        if event.starts_at <= tx.now:
             return None
         playing = await _with_a_place(tx, event)
         return Notice.to(event, playing) if playing else None
 
 
-async def start(guild: Guild, timer: timers.Timer) -> Start | None:
+async def start(guild: Guild, event_id: int) -> Start:
     async with guild.write() as tx:
-        if not (event := await event_due(tx, timer)):
-            return None
+        event = await require_upcoming(tx, event_id)
+        panels.outdate(tx, PANEL, event.id)
         overdue = tx.now - event.starts_at
         if overdue > _MISSED or event.game_id not in games_of(await tx.config()):
             event.status = EventStatus.MISSED
@@ -55,18 +55,18 @@ async def start(guild: Guild, timer: timers.Timer) -> Start | None:
             return Start(Notice.to(event, []), None)
         await fill_places(tx, event)
         lobby = await open_lobby_for(tx, event)
-        for match in await open_matches(tx, lobby.id):
+        for match in lobby.matches:
             if match.kick_off_at == event.starts_at:
                 # Teams that were made days ago are far up the channel.
                 panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id, ping=())
         event.status = EventStatus.STARTED
         await repeat(tx, event)
         playing = await _with_a_place(tx, event)
-        other_game = None if lobby.game_id == event.game_id else (await tx.game(lobby.game_id)).name
+        other_game = None if lobby.game.id == event.game_id else lobby.game.name
         return Start(Notice.to(event, playing), lobby.id, overdue > _LATE, event.tournament, other_game)
 
 
-async def open_lobby_for(tx: Tx, event: EventRow) -> LobbyRow:
+async def open_lobby_for(tx: Tx, event: EventRow) -> Lobby:
     """The channel's lobby, opened if need be, with everyone in it who has a place."""
     if lobby := await lobby_in(tx, event.channel_id):
         panels.post(tx, panels.LOBBY, lobby.id, lobby_id=lobby.id, ping=())
@@ -84,23 +84,23 @@ async def open_lobby_for(tx: Tx, event: EventRow) -> LobbyRow:
     return lobby
 
 
-async def _end_old_night(tx: Tx, lobby: LobbyRow) -> None:
+async def _end_old_night(tx: Tx, lobby: Lobby) -> None:
     """Another day's sit-outs, streaks and wins are not tonight's."""
-    last = await last_result_at(tx, lobby.night_id)
-    if last and last < tx.now - _ANOTHER_DAY and not await open_matches(tx, lobby.id):
-        (await tx.one(LobbyRow, lobby.night_id)).night_after = await last_number(tx)
+    last = await last_result_at(tx, lobby.row.night_id)
+    if last and last < tx.now - _ANOTHER_DAY and not lobby.matches:
+        await begin_new_night(tx, lobby.row.night_id)
 
 
-async def _send_old_guests_home(tx: Tx, event: EventRow, lobby: LobbyRow) -> None:
+async def _send_old_guests_home(tx: Tx, event: EventRow, lobby: Lobby) -> None:
     """Nobody closed an earlier day's event. Members idle out, but its guests would play for ever."""
     earlier = select(EventRow.id).where(
         EventRow.lobby_id == lobby.id, EventRow.starts_at < tx.now - _ANOTHER_DAY
     )
     came = set(await tx.all(select(SignupRow.player_id).where(SignupRow.event_id.in_(earlier))))
     came -= {signup.player_id for signup in await _with_a_place(tx, event)}
-    for entry in await entries_among(tx, lobby, sorted(came)):
-        if entry.account is None:
-            await tx.session.delete(entry)
+    for entry in lobby.queue:
+        if entry.player_id in came and entry.account is None:
+            lobby.remove(entry, Reason.SENT_HOME)
 
 
 async def _with_a_place(tx: Tx, event: EventRow) -> list[SignupRow]:

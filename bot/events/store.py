@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot import timers
+from bot import panels, timers
 from bot.db.tables.events import EventRow, EventStatus, SignupRow
-from bot.db.tables.lobbies import LobbyRow
 from bot.errors import UserError
 from bot.guilds.scope import Tx
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.store import find_lobby
 from bot.roster.player import RosterPlayer
 
 PANEL = "event"
@@ -53,29 +54,27 @@ async def require_upcoming(tx: Tx, event_id: int) -> EventRow:
     return event
 
 
-async def event_due(tx: Tx, timer: timers.Timer) -> EventRow | None:
-    """Consume an event's timer. None if it has fired already, or the event is no longer to come."""
-    event = await tx.get(EventRow, timer.subject_id)
-    due = await timers.consume(tx, timer) and event and event.status == EventStatus.UPCOMING
-    return event if due else None
+async def drop_signups(tx: Tx, signups: Sequence[SignupRow]) -> None:
+    for signup in signups:
+        await tx.session.delete(signup)
+        panels.outdate(tx, PANEL, signup.event_id)
+        timers.schedule(tx, PROMOTION_TIMER, signup.event_id, 0)
 
 
 async def signups_of(tx: Tx, event: EventRow) -> Sequence[SignupRow]:
     return await tx.all(tx.select(SignupRow, SignupRow.event_id == event.id).order_by(SignupRow.id))
 
 
-async def open_lobby_of(tx: Tx, event: EventRow) -> LobbyRow | None:
-    lobby = await tx.get(LobbyRow, event.lobby_id or 0)
-    return lobby if lobby and not lobby.closed_at else None
+async def open_lobby_of(tx: Tx, event: EventRow) -> Lobby | None:
+    lobby = await find_lobby(tx, event.lobby_id or 0)
+    return lobby if lobby and not lobby.closed else None
 
 
-async def set_timers(tx: Tx, event: EventRow) -> None:
+def set_timers(tx: Tx, event: EventRow) -> None:
     for kind in (START_TIMER, REMINDER_TIMER):
-        await timers.cancel(tx, kind, event.id)
+        timers.cancel(tx, kind, event.id)
     if event.status == EventStatus.UPCOMING:
         left = event.starts_at - tx.now
-        await timers.schedule(tx, START_TIMER, event.id, left.total_seconds())
+        timers.schedule(tx, START_TIMER, event.id, left.total_seconds())
         if left > _TOO_SOON_TO_REMIND:
-            await timers.schedule(
-                tx, REMINDER_TIMER, event.id, (left - min(_REMINDER, left / 2)).total_seconds()
-            )
+            timers.schedule(tx, REMINDER_TIMER, event.id, (left - min(_REMINDER, left / 2)).total_seconds())

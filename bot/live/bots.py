@@ -5,11 +5,11 @@ from itertools import count
 
 from sqlalchemy import exists
 
-from bot.db.tables.matches import SeatRow
+from bot.db.tables.matches import SeatRow, SeatState
 from bot.db.tables.roster import PlayerRow, PlayerStatus
 from bot.errors import UserError
-from bot.guilds.scope import Guild
-from bot.live.match import LiveMatch, changing, reading
+from bot.guilds.scope import Guild, Tx
+from bot.live.match import LiveMatch, read_live, require_live
 from bot.lobbies import seating
 from bot.lobbies.skills import Skill
 from bot.matches.store import MatchRef
@@ -26,23 +26,24 @@ class Bots:
 
 
 async def read_bots(guild: Guild, match_id: int) -> Bots:
-    async with reading(guild, match_id) as live:
-        return _summary(live)
+    return _summary(await read_live(guild, match_id))
 
 
 async def set_bots(guild: Guild, match_id: int, team: int, wanted: int) -> Bots:
     """Sets a number, so that two hosts who both add the third bot get three."""
     if team not in (1, 2) or not 0 <= wanted <= MAX_BOTS:
         raise UserError(f"Team 1 and Team 2 can each have up to {MAX_BOTS} bots.")
-    async with changing(guild, match_id) as live:
+    async with guild.write() as tx:
+        live = await require_live(tx, match_id)
         have = _bots_on(live, team)
         for seat in have[wanted:]:
-            await live.tx.session.delete(live.seats.pop(seat.player_id))
+            del live.seats[seat.player_id]
         for _ in range(wanted - len(have)):
-            await _add_bot(live, team)
+            await _add_bot(tx, live, team)
+        live.revise()
         # This also clears away the bots whose seats went with a reshuffle.
-        await live.tx.session.flush()
-        await live.tx.delete(
+        await tx.session.flush()
+        await tx.delete(
             PlayerRow,
             PlayerRow.status == PlayerStatus.GAME_BOT,
             ~exists().where(SeatRow.player_id == PlayerRow.id),
@@ -50,27 +51,25 @@ async def set_bots(guild: Guild, match_id: int, team: int, wanted: int) -> Bots:
         return _summary(live)
 
 
-async def _add_bot(live: LiveMatch, team: int) -> None:
-    role, worth = live.night.game.role_names[0], _bot_skill(live)
+async def _add_bot(tx: Tx, live: LiveMatch, team: int) -> None:
+    role, worth = live.game.role_names[0], _bot_skill(live)
     taken = {live.seats[player_id].player.name for player_id in live.bots}
-    player = live.tx.add(
+    player = tx.add(
         PlayerRow(
             name=next(n for i in count(1) if (n := f"Bot {i}") not in taken), status=PlayerStatus.GAME_BOT
         )
     )
-    await live.tx.session.flush()
-    seat = live.seats[player.id] = await seating.add_seat(live.tx, live.row, player.id)
-    seat_bot(seat, team, role, worth)
+    await tx.session.flush()
+    seat_bot(seating.add_seat(live.row, player), team, role, worth)
 
 
 def seat_bot(seat: SeatRow, team: int, role: str, worth: float) -> None:
     skill = Skill(labels={role: ""}, declared={role: worth}, modifier=0, sr={role: worth})
-    seating.sit(seat, team, role, skill)
-    seat.credited = False
+    seating.sit(seat, team, role, skill, SeatState.STANDING_IN)
 
 
 def _bot_skill(live: LiveMatch) -> float:
-    game = live.night.game
+    game = live.game
     if game.live.bot_skill is None or not game.everyone_plays:
         raise UserError(
             f"{game.name} has no bots. They need everyone_plays and live.bot_skill in the game file."
@@ -79,10 +78,10 @@ def _bot_skill(live: LiveMatch) -> float:
 
 
 def _bots_on(live: LiveMatch, team: int) -> list[SeatRow]:
-    return [seat for seat in live.seated if seat.player.is_bot and seat.team == team]
+    return [seat for seat in live.row.seated if seat.player.is_bot and seat.team == team]
 
 
 def _summary(live: LiveMatch) -> Bots:
-    game = live.night.game
+    game = live.game
     counts = len(_bots_on(live, 1)), len(_bots_on(live, 2))
     return Bots(live.ref, counts, f"{game.number(_bot_skill(live))} {game.unit}")

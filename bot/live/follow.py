@@ -4,17 +4,15 @@ from dataclasses import dataclass
 
 from balancer.game import Game
 from balancer.shortage import outlook
-from bot import panels, timers
-from bot.db.tables.live import LiveMatchRow, LivePlayerRow
-from bot.db.tables.matches import MatchRow
+from bot import panels
 from bot.guilds.scope import Guild, Tx
 from bot.live.latecomers import drop_leavers, seat_latecomers
-from bot.live.match import LiveMatch, Person, Placed, state_of
+from bot.live.match import LiveMatch, Person, Placed, require_live
 from bot.live.offers import open_offers
-from bot.live.stacking import MOVE_TIMER
-from bot.live.watch import CHECK_TIMER, keep_watch
-from bot.lobbies.skills import revise_teams
-from bot.matches.state import Status, awaits_kick_off, keeps_teams
+from bot.live.watch import keep_watch
+from bot.lobbies.rotation import problem_for
+from bot.matches.kinds import rules_of
+from bot.matches.state import awaits_kick_off
 from bot.matches.store import MatchRef
 
 
@@ -38,62 +36,30 @@ class DropOuts:
     can_remake: bool
 
 
-async def catch_up(guild: Guild, timer: timers.Timer) -> tuple[Arrivals | None, DropOuts | None]:
+async def catch_up(guild: Guild, match_id: int) -> tuple[Arrivals | None, DropOuts | None]:
     async with guild.write() as tx:
-        match = await tx.get(MatchRow, timer.subject_id)
-        if not await timers.consume(tx, timer) or match is None:
-            return None, None
-        if match.status != Status.READY:
-            await _wind_down(tx, match)
-            return None, None
-        state = await _current_state(tx, match)
-        live = await LiveMatch.load(tx, match.id)
-        leavers, arrivals = drop_leavers(live), await seat_latecomers(live)
+        live = await require_live(tx, match_id)
+        leavers, arrivals = drop_leavers(live), seat_latecomers(live)
         if leavers or arrivals:
-            await revise_teams(tx, match, drop_in=True)
-        await keep_watch(live)
-        await _offer_open_seats(live, state)
-        # It marks those who have gone.
-        panels.outdate(tx, panels.MATCH, match.id)
-        came = Arrivals(live.ref, live.night.game, live.night.channel_id, tuple(arrivals))
-        early = leavers and awaits_kick_off(match, tx.now)
+            live.revise(drop_in=True)
+        await keep_watch(tx, live)
+        await _offer_open_seats(tx, live)
+        came = Arrivals(live.ref, live.game, live.lobby.channel_id, tuple(arrivals))
+        early = leavers and awaits_kick_off(live.row, tx.now)
         return came if arrivals else None, _drop_outs(live, leavers) if early else None
 
 
 def _drop_outs(live: LiveMatch, people: list[Person]) -> DropOuts:
-    night, row = live.night, live.row
-    can_remake = not keeps_teams(row) and not outlook(night.problem()).obstacle
-    return DropOuts(live.ref, night.channel_id, tuple(people), live.tilt.heads, row.kick_off_by, can_remake)
+    lobby, row = live.lobby, live.row
+    can_remake = not rules_of(row).keeps_teams(row) and not outlook(problem_for(lobby, row)).obstacle
+    return DropOuts(live.ref, lobby.channel_id, tuple(people), live.tilt.heads, row.kick_off_by, can_remake)
 
 
-async def _offer_open_seats(live: LiveMatch, state: LiveMatchRow) -> None:
+async def _offer_open_seats(tx: Tx, live: LiveMatch) -> None:
     """An offer that people haven't seen is worth a new message."""
-    tx, match, offers = live.tx, live.row, open_offers(live)
-    seen, state.offered = state.offered, [f"{o.opening.team} {o.role}" for o in offers if o.candidates]
-    if offers and not (set(state.offered) <= set(seen) and await panels.exists(tx, panels.OFFER, match.id)):
+    match, offers = live.row, open_offers(live)
+    seen, match.offered = match.offered, [f"{o.opening.team} {o.role}" for o in offers if o.candidates]
+    if offers and not (set(match.offered) <= set(seen) and await panels.exists(tx, panels.OFFER, match.id)):
         panels.post(tx, panels.OFFER, match.id, lobby_id=match.lobby_id)
     else:
         panels.outdate(tx, panels.OFFER, match.id)
-
-
-async def _current_state(tx: Tx, match: MatchRow) -> LiveMatchRow:
-    """A reshuffle makes new teams, so the warm-up starts again and everyone is level."""
-    state = await state_of(tx, match.id)
-    if state is None:
-        teams_at = tx.now if match.drafted else match.created_at
-        state = tx.add(LiveMatchRow(match_id=match.id, teams_at=teams_at, reshuffles=0, offered=[]))
-    if state.reshuffles != len(match.shown):
-        state.teams_at, state.reshuffles, state.quiet = tx.now, len(match.shown), False
-        if not awaits_kick_off(match, tx.now):
-            match.kick_off_at = None
-        await tx.delete(LivePlayerRow, LivePlayerRow.match_id == match.id)
-    return state
-
-
-async def _wind_down(tx: Tx, match: MatchRow) -> None:
-    for kind in (CHECK_TIMER, MOVE_TIMER):
-        await timers.cancel(tx, kind, match.id)
-    if match.status == Status.DRAFTING:
-        # The teams are being made again, so the warm-up will start afresh.
-        await tx.delete(LiveMatchRow, LiveMatchRow.match_id == match.id)
-        await tx.delete(LivePlayerRow, LivePlayerRow.match_id == match.id)

@@ -3,14 +3,15 @@
 from datetime import timedelta
 
 from bot import timers
+from bot.db.tables.matches import SeatState
 from bot.errors import UserError
+from bot.facts import TeamsChanged
 from bot.guilds.scope import Actor, Guild
-from bot.live.match import LiveMatch
 from bot.live.stacking import withdraw_warning
-from bot.live.triggers import CATCH_UP_TIMER
 from bot.live.watch import CHECK_TIMER
+from bot.lobbies.store import require_match
 from bot.matches.state import Status
-from bot.matches.store import MatchRef, require_match
+from bot.matches.store import MatchRef
 
 MOST_DAYS = 14
 
@@ -20,24 +21,22 @@ async def set_kick_off(guild: Guild, match_id: int, wait: timedelta, actor: Acto
     if not timedelta(0) <= wait <= timedelta(days=MOST_DAYS):
         raise UserError(f"Play can begin now, or at most {MOST_DAYS} days from now.")
     async with guild.write() as tx:
-        live = await LiveMatch.load(tx, match_id)
-        match = live.row
+        lobby, match = await require_match(tx, match_id, Status.READY)
         match.kick_off_at, match.kick_off_by, match.reopened = tx.now + wait, actor.user_id, False
-        for seat in live.seats.values():
+        for seat in match.seats.values():
             if seat.team and not seat.player.is_bot:
-                seat.credited = seat.seated
-        for mark in live.marks.values():
-            mark.earned_result, mark.joined_at = False, None
-        await withdraw_warning(live)
-        await timers.cancel(tx, CHECK_TIMER, match.id)
-        await timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
-        return live.ref
+                seat.become(SeatState.PLAYING if seat.state.seated else SeatState.LEFT)
+            seat.earned_result, seat.joined_at = False, None
+        withdraw_warning(tx, match)
+        timers.cancel(tx, CHECK_TIMER, match.id)
+        lobby.note(TeamsChanged(match))
+        return MatchRef.of(match)
 
 
 async def resume(guild: Guild, match_id: int) -> MatchRef:
     """Let a match whose result was taken back follow the queue again."""
     async with guild.write() as tx:
-        match = await require_match(tx, match_id, Status.READY)
+        lobby, match = await require_match(tx, match_id, Status.READY)
         match.reopened = False
-        await timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
+        lobby.note(TeamsChanged(match))
         return MatchRef.of(match)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
 
 from balancer import Player, Seat
 from balancer.game import Game
+from balancer.rotation import Standing
 from balancer.scoring import scores_of
 from balancer.seating import levels
 from balancer.unstack import Tilt, with_seat
 from bot.config.guild import Audience
 from bot.db.tables.matches import SeatRow
 from bot.live.match import LiveMatch, Person
+from bot.lobbies.lobby import Absence
+from bot.lobbies.rotation import problem_for
 from bot.matches.score import names_of
 
 # A select's worth.
@@ -48,7 +50,7 @@ class Offer:
     team_name: str
     leaver: Person | None
     # None for someone whom a host is taking out.
-    absence: Literal["left", "afk"] | None
+    absence: Absence | None
     # Best first.
     candidates: tuple[Candidate, ...]
 
@@ -58,14 +60,14 @@ class Offer:
 
 
 def opening_of(live: LiveMatch, seat: SeatRow) -> Opening:
-    roles = live.night.game.role_names
+    roles = live.game.role_names
     return Opening(seat.team or 0, roles.index(seat.role) if seat.role in roles else 0, seat.player_id)
 
 
 def openings(live: LiveMatch) -> list[Opening]:
     """The seats of those who have gone, then the empty ones."""
-    game = live.night.game
-    taken = Counter((seat.team, seat.role) for seat in live.seated)
+    game = live.game
+    taken = Counter((seat.team, seat.role) for seat in live.row.seated)
     empty = [
         Opening(team, index)
         for team in (1, 2)
@@ -77,42 +79,43 @@ def openings(live: LiveMatch) -> list[Opening]:
 
 def role_in(live: LiveMatch, opening: Opening, player_id: int) -> str:
     """The seat's role or, where everyone plays, the player's own position."""
-    game, own = live.night.game, live.night.attendees[player_id].roles
+    game, own = live.game, live.roles_of(player_id)
     return own[0] if game.everyone_plays and own else game.role_names[opening.role]
 
 
 def bench_by_turn(live: LiveMatch) -> list[tuple[int, Player]]:
     """Those who are free to come in, each with their turn in the rotation, the first in line first."""
-    free = [player for player in live.night.problem().players if not live.is_seated(player.id)]
+    free = [
+        player for player in problem_for(live.lobby, live.row).players if not live.row.is_seated(player.id)
+    ]
     free = [player for player in free if live.sides.get(player.id) != 0]
     return sorted(zip(levels(free), free, strict=True), key=lambda entry: entry[0])
 
 
 def offer_for(live: LiveMatch, opening: Opening, audience: Audience) -> Offer:
-    attendee = live.night.attendees.get(opening.player_id)
     return Offer(
         live.row.id,
-        live.night.game,
+        live.game,
         opening,
         names_of(live.row)[opening.team - 1],
         live.people.get(opening.player_id),
-        ("afk" if attendee.afk else None) if attendee else "left",
+        live.lobby.absence_of(opening.player_id),
         _candidates(live, opening, audience),
     )
 
 
 def _candidates(live: LiveMatch, opening: Opening, audience: Audience) -> tuple[Candidate, ...]:
     """Those who play the role come first; then the longest wait; then whoever makes the fairest teams."""
-    game, shown = live.night.game, live.night.config.shows_ratings_to(audience)
+    game, shown = live.game, live.lobby.config.shows_ratings_to(audience)
     one, two = (tuple(s for s in team if s.player_id != opening.player_id) for team in live.teams)
-    claims, lineups, candidates = [], [], []
+    standings, claims, lineups, candidates = live.lobby.standings(), [], [], []
     for turn, player in bench_by_turn(live):
         if may_take(live, opening, player.id):
             role = role_in(live, opening, player.id)
             teams = with_seat(
                 (one, two), opening.team, Seat(player.id, role, live.skills[player.id].sr[role])
             )
-            wait, gap = live.night.standing(player.id).wait, Tilt.of(game, teams).gap if shown else None
+            wait, gap = standings.get(player.id, Standing()).wait, Tilt.of(game, teams).gap if shown else None
             claims.append((role not in player.roles, live.is_spectating(player.id), turn))
             lineups.append(teams)
             candidates.append(Candidate(live.people[player.id], role in player.roles, wait, gap))
@@ -123,11 +126,11 @@ def _candidates(live: LiveMatch, opening: Opening, audience: Audience) -> tuple[
 
 def may_take(live: LiveMatch, opening: Opening, player_id: int) -> bool:
     """Whether the seat agrees with the player's locks, and isn't on a side that they were moved from."""
-    attendee = live.night.attendees[player_id]
+    entry = live.lobby.entries[player_id]
     return (
         live.barred_from(player_id) != opening.team
-        and live.sides.get(player_id, attendee.lock_team) in (None, opening.team)
-        and attendee.lock_role in (None, role_in(live, opening, player_id))
+        and live.sides.get(player_id, entry.lock_team) in (None, opening.team)
+        and live.lobby.lock_role_of(entry) in (None, role_in(live, opening, player_id))
     )
 
 

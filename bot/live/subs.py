@@ -5,16 +5,16 @@ from enum import StrEnum
 
 from balancer.game import Game
 from bot.config.guild import Audience
-from bot.db.tables.matches import SeatRow
+from bot.db.tables.matches import SeatRow, SeatState
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
 from bot.live.latecomers import has_room, place
-from bot.live.match import LiveMatch, Person, Placed, changing, reading
+from bot.live.match import LiveMatch, Person, Placed, changing, read_live
 from bot.live.offers import Offer, Opening, may_take, offer_for, open_offers, opening_of, openings, role_in
 from bot.lobbies.queue import entry_for
-from bot.lobbies.store import entries_of, require_lobby
-from bot.matches.store import MatchRef, require_match, seats_of
+from bot.lobbies.store import require_match
+from bot.matches.store import MatchRef
 from bot.roster.lookup import names_containing, pick_player
 
 _ABSENT = "{name} isn't in this lobby or its match. Add them with /lobby add."
@@ -62,55 +62,53 @@ async def suggest(guild: Guild, match_id: int, typed: str, *, seated: bool | Non
 
 async def _nameable(tx: Tx, match_id: int) -> dict[PlayerRow, bool]:
     """With whether each counts for a team."""
-    match = await require_match(tx, match_id)
-    entries = await entries_of(tx, await require_lobby(tx, match.lobby_id))
-    seats = [seat for seat in await seats_of(tx, match) if seat.seated or _keeps_result(seat)]
-    seated = {seat.player: True for seat in seats if not seat.player.is_bot}
-    return seated | {entry.player: False for entry in entries if entry.player not in seated}
+    lobby, match = await require_match(tx, match_id)
+    seated = {
+        seat.player: True for seat in match.seats.values() if seat.state.took_part and not seat.player.is_bot
+    }
+    return seated | {entry.player: False for entry in lobby.queue if entry.player not in seated}
 
 
 async def choices(guild: Guild, match_id: int, audience: Audience) -> tuple[list[Offer], list[Placed]]:
     """The offers for the seats that are open, and everyone who could be taken out."""
-    async with reading(guild, match_id) as live:
-        playing = [live.placed(seat) for seat in live.seated if not seat.player.is_bot]
-        return open_offers(live, audience), sorted(playing, key=lambda placed: placed.team)
+    live = await read_live(guild, match_id)
+    return open_offers(live, audience), sorted(map(live.placed, live.row.people_seated), key=lambda p: p.team)
 
 
 async def offer_to_replace(guild: Guild, match_id: int, player_id: int, audience: Audience) -> Offer:
-    async with reading(guild, match_id) as live:
-        return offer_for(live, opening_of(live, _seat_of(live, player_id)), audience)
+    live = await read_live(guild, match_id)
+    return offer_for(live, opening_of(live, _seat_of(live, player_id)), audience)
 
 
 async def replace_player(
     guild: Guild, match_id: int, outgoing_id: int, incoming_id: int, credit: Credit | None
 ) -> SeatChange:
     async with changing(guild, match_id) as live:
-        return await _fill(live, opening_of(live, _seat_of(live, outgoing_id)), incoming_id, credit)
+        return _fill(live, opening_of(live, _seat_of(live, outgoing_id)), incoming_id, credit)
 
 
 async def fill(guild: Guild, match_id: int, opening: Opening, incoming_id: int) -> SeatChange:
     """Fill a seat that was offered as open, provided that it still is."""
     async with changing(guild, match_id) as live:
         _require_open(live, opening)
-        return await _fill(live, opening, incoming_id, None)
+        return _fill(live, opening, incoming_id, None)
 
 
 async def take_seat(guild: Guild, match_id: int, opening: Opening, actor: Actor) -> SeatChange:
     """A player's own answer to an offer, in a lobby that runs itself."""
     async with changing(guild, match_id, drop_in=True) as live:
-        if not live.night.options.auto_start:
+        if not live.lobby.options.auto_start:
             raise UserError("A host fills the seats in this lobby. Ask one to put you in.")
         _require_open(live, opening)
-        entry = await entry_for(live.tx, await require_lobby(live.tx, live.row.lobby_id), actor)
-        me = live.night.attendees[entry.player_id]
-        _require_free(live, me.player.id)
-        role = role_in(live, opening, me.player.id)
-        if role not in me.roles:
+        me = entry_for(live.lobby, actor).player_id
+        _require_free(live, me)
+        role = role_in(live, opening, me)
+        if role not in live.roles_of(me):
             raise UserError(f"That seat is for {role}, which you don't play. /profile edit adds a role.")
-        if live.is_spectating(me.player.id) or not may_take(live, opening, me.player.id):
+        if live.is_spectating(me) or not may_take(live, opening, me):
             raise UserError("You are benched, locked elsewhere or moved from that team. A host can fill it.")
         # With nobody to judge, leaving dodges no loss and helping out isn't for nothing.
-        return await _fill(live, opening, me.player.id, Credit.BOTH if live.play_began else None)
+        return _fill(live, opening, me, Credit.BOTH if live.play_began else None)
 
 
 async def bring_in(guild: Guild, match_id: int, incoming_id: int, credit: Credit | None) -> SeatChange:
@@ -118,13 +116,13 @@ async def bring_in(guild: Guild, match_id: int, incoming_id: int, credit: Credit
     async with changing(guild, match_id) as live:
         _require_free(live, incoming_id)
         if has_room(live):
-            return _change(live, await place(live, incoming_id))
-        roles = live.night.attendees[incoming_id].roles
+            return _change(live, place(live, incoming_id))
+        roles = live.roles_of(incoming_id)
         if not (seats := openings(live)):
             raise UserError("No seat is open. Name the player who comes out as well.")
         barred = live.barred_from(incoming_id)
         opening = min(seats, key=lambda o: (o.team == barred, role_in(live, o, incoming_id) not in roles))
-        return await _fill(live, opening, incoming_id, credit)
+        return _fill(live, opening, incoming_id, credit)
 
 
 async def swap(guild: Guild, match_id: int, first_id: int, second_id: int) -> SeatChange:
@@ -132,42 +130,36 @@ async def swap(guild: Guild, match_id: int, first_id: int, second_id: int) -> Se
     if first_id == second_id:
         raise UserError("Name two different players.")
     async with changing(guild, match_id) as live:
-        if not live.is_seated(first_id):
+        if not live.row.is_seated(first_id):
             first_id, second_id = second_id, first_id
         first = opening_of(live, _seat_of(live, first_id))
-        if not live.is_seated(second_id):
-            return await _fill(live, first, second_id, None)
+        if not live.row.is_seated(second_id):
+            return _fill(live, first, second_id, None)
         second = opening_of(live, _seat_of(live, second_id))
         for player_id in (first_id, second_id):
             if not live.is_here(player_id):
                 raise UserError(f"{live.people[player_id].name} is away. Replace them with /match sub.")
-        if first.team == second.team and (first.role == second.role or live.night.game.everyone_plays):
+        if first.team == second.team and (first.role == second.role or live.game.everyone_plays):
             raise UserError("Swapping those two would change nothing. Name one player from each team.")
         pairs = ((first_id, second), (second_id, first))
-        return _change(live, *[await live.sit(i, to.team, role_in(live, to, i)) for i, to in pairs])
+        return _change(live, *[live.sit(i, to.team, role_in(live, to, i)) for i, to in pairs])
 
 
 async def spectate(guild: Guild, match_id: int, player_id: int, keeps_result: bool | None) -> SeatChange:
     async with changing(guild, match_id) as live:
         # Someone who has gone, or never came, may still be down for the result.
         seat = live.seats.get(player_id)
-        seat = seat if seat and _keeps_result(seat) else _seat_of(live, player_id)
+        seat = seat if seat and seat.state is SeatState.LEFT_WITH_RESULT else _seat_of(live, player_id)
         person = live.people[player_id]
         if keeps_result is None and live.play_began:
             raise CreditNeeded(person)
-        _take_out(live, seat, credited=bool(keeps_result))
-        return SeatChange(
-            live.ref, live.night.game, taken_out=person, credited=(person,) * bool(keeps_result)
-        )
+        _take_out(live, seat, keeps_result=bool(keeps_result))
+        return SeatChange(live.ref, live.game, taken_out=person, credited=(person,) if keeps_result else ())
 
 
-def _keeps_result(seat: SeatRow) -> bool:
-    return not seat.seated and seat.team is not None and seat.credited
-
-
-async def _fill(live: LiveMatch, opening: Opening, incoming_id: int, credit: Credit | None) -> SeatChange:
+def _fill(live: LiveMatch, opening: Opening, incoming_id: int, credit: Credit | None) -> SeatChange:
     _require_free(live, incoming_id)
-    seat = await live.sit(incoming_id, opening.team, role_in(live, opening, incoming_id))
+    seat = live.sit(incoming_id, opening.team, role_in(live, opening, incoming_id))
     if not opening.player_id:
         return _change(live, seat)
     incoming, outgoing = live.people[incoming_id], live.people[opening.player_id]
@@ -178,25 +170,24 @@ async def _fill(live: LiveMatch, opening: Opening, incoming_id: int, credit: Cre
         if credit is Credit.BOTH
         else (outgoing if credit is Credit.OUTGOING else incoming,)
     )
-    seat.credited = incoming in credited
-    _take_out(live, live.seats[outgoing.id], credited=outgoing in credited)
+    seat.become(SeatState.PLAYING if incoming in credited else SeatState.STANDING_IN)
+    _take_out(live, live.seats[outgoing.id], keeps_result=outgoing in credited)
     return replace(_change(live, seat), taken_out=outgoing, credited=credited)
 
 
-def _take_out(live: LiveMatch, seat: SeatRow, *, credited: bool) -> None:
-    live.unseat(seat, credited=credited)
-    mark = live.mark(seat.player_id)
-    mark.spectating, mark.earned_result = live.is_here(seat.player_id), credited
+def _take_out(live: LiveMatch, seat: SeatRow, *, keeps_result: bool) -> None:
+    live.unseat(seat, keeps_result=keeps_result)
+    seat.spectating = live.is_here(seat.player_id)
 
 
 def _change(live: LiveMatch, *seats: SeatRow) -> SeatChange:
     placed = tuple(map(live.placed, seats))
-    off_role = tuple(p for p in placed if p.role not in live.night.attendees[p.person.id].roles)
-    return SeatChange(live.ref, live.night.game, placed, off_role=off_role)
+    off_role = tuple(p for p in placed if p.role not in live.roles_of(p.person.id))
+    return SeatChange(live.ref, live.game, placed, off_role=off_role)
 
 
 def _seat_of(live: LiveMatch, player_id: int) -> SeatRow:
-    if live.is_seated(player_id) and player_id not in live.bots:
+    if live.row.is_seated(player_id) and player_id not in live.bots:
         return live.seats[player_id]
     name = live.people[player_id].name if player_id in live.people else "That player"
     raise UserError(f"{name} isn't playing in match {live.row.number}. /teams shows who is.")
@@ -208,12 +199,12 @@ def _require_open(live: LiveMatch, opening: Opening) -> None:
 
 
 def _require_free(live: LiveMatch, player_id: int) -> None:
-    attendee = live.night.attendees.get(player_id)
-    if attendee is None:
+    if player_id not in live.lobby.entries:
         raise UserError("That player has left the lobby. Choose someone else.")
-    if live.is_seated(player_id):
-        raise UserError(f"{attendee.name} is already playing. /match swap exchanges two players.")
-    if attendee.elsewhere:
-        raise UserError(f"{attendee.name} is in another match. Choose someone else.")
-    if attendee.afk:
-        raise UserError(f"{attendee.name} is AFK. They can come in after /back.")
+    name = live.people[player_id].name
+    if live.row.is_seated(player_id):
+        raise UserError(f"{name} is already playing. /match swap exchanges two players.")
+    if live.lobby.match_of(player_id):
+        raise UserError(f"{name} is in another match. Choose someone else.")
+    if live.lobby.entries[player_id].afk:
+        raise UserError(f"{name} is AFK. They can come in after /back.")

@@ -5,47 +5,34 @@ change that was committed just before a restart is still followed up. Most chang
 nothing to do, and set no timer.
 """
 
-from balancer.game import Game
 from bot import panels, timers
-from bot.config.lobby import LobbyOptions
-from bot.db.changes import RowChange
-from bot.db.tables.lobbies import EntryRow, LobbyRow
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import MatchRow
 from bot.drafts.store import DRAFT_LEAVER_TIMER
 from bot.guilds.scope import Tx
-from bot.matches.state import OPEN, Status
-from bot.matches.store import open_matches
+from bot.lobbies.lobby import Lobby
+from bot.matches.state import Status
 
 CATCH_UP_TIMER = "live.catch_up"
 
 
-async def follow_queue(tx: Tx, lobby: LobbyRow) -> None:
-    for match in await open_matches(tx, lobby.id):
-        here = {entry.player_id for entry in await tx.find(EntryRow, lobby_id=lobby.id) if not entry.afk}
-        gone = any(s.seated and s.player_id not in here for s in await tx.find(SeatRow, match_id=match.id))
-        if match.status == Status.READY:
-            live = _is_live(await tx.game(lobby.game_id), lobby.options)
-            if live or gone or await panels.exists(tx, panels.OFFER, match.id):
-                await timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
-        elif gone:
-            await timers.schedule(tx, DRAFT_LEAVER_TIMER, match.id, 0)
+def follow_queue(tx: Tx, lobby: Lobby) -> None:
+    for match in lobby.matches:
+        if _has_lost_someone(lobby, match):
+            # Its panel marks those who have gone.
+            panels.outdate(tx, panels.MATCH, match.id)
+            if match.status is Status.DRAFTING:
+                timers.schedule(tx, DRAFT_LEAVER_TIMER, match.id, 0)
+        follow_teams(tx, lobby, match)
 
 
-async def follow_match(tx: Tx, lobby: LobbyRow, change: RowChange[MatchRow], *, reseated: bool) -> None:
-    match = change.row
-    if change.added:
-        if match.status != Status.READY:
-            return
-        # A tournament's team can start with a seat empty.
-        needed = match.in_tournament or _is_live(await tx.game(match.game_id), lobby.options)
-    else:
-        needed = (match.status in OPEN and change.touches("status")) or (
-            match.status == Status.READY and reseated
-        )
-    if needed:
-        await timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
+def follow_teams(tx: Tx, lobby: Lobby, match: MatchRow) -> None:
+    game = lobby.game
+    # Latecomers get a side, or the watch is on.
+    any_change_matters = game.everyone_plays or lobby.options.watches(game)
+    has_open_seat = len(match.seated) < game.players_needed or _has_lost_someone(lobby, match)
+    if match.status is Status.READY and (any_change_matters or has_open_seat or match.offered):
+        timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
 
 
-def _is_live(game: Game, options: LobbyOptions) -> bool:
-    """Whether any change may matter: latecomers get a side, or the watch is on."""
-    return bool(game.everyone_plays) or options.watches(game)
+def _has_lost_someone(lobby: Lobby, match: MatchRow) -> bool:
+    return not all(lobby.is_present(seat.player_id) for seat in match.people_seated)

@@ -3,28 +3,28 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sqlalchemy import ColumnElement, or_
-
 from balancer.game import Game
 from balancer.text import listing
-from bot.db.tables.lobbies import EntryRow, WishRow
+from bot.db.tables.lobbies import EntryRow
 from bot.errors import UserError
-from bot.guilds.scope import Guild, Tx
-from bot.lobbies.store import entries_of, pick_entry, require_lobby
-from bot.roster.player import RosterPlayer
+from bot.facts import PlayerArranged
+from bot.guilds.scope import Guild
+from bot.lobbies.store import require_lobby
+from bot.roster.player import profile_of
 
 MAX_WISHES = 30
 
 
 @asynccontextmanager
-async def _editing(guild: Guild, lobby_id: int, name: str) -> AsyncIterator[tuple[Tx, Game, EntryRow]]:
+async def _editing(guild: Guild, lobby_id: int, name: str) -> AsyncIterator[tuple[Game, EntryRow]]:
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        yield tx, await tx.game(lobby.game_id), pick_entry(await entries_of(tx, lobby), name)
+        yield lobby.game, (entry := lobby.entry_named(name))
+        lobby.note(PlayerArranged(lobby.id, entry.player_id))
 
 
 async def set_must_play(guild: Guild, lobby_id: int, name: str, must_play: bool) -> str:
-    async with _editing(guild, lobby_id, name) as (_, _, entry):
+    async with _editing(guild, lobby_id, name) as (_, entry):
         entry.must_play = must_play
         return entry.player.name
 
@@ -36,7 +36,7 @@ def require_role(game: Game, text: str) -> str:
 
 
 def roles_tonight(game: Game, entry: EntryRow) -> tuple[str, ...]:
-    return RosterPlayer.from_row(entry.player).profile(game).roles_in(game, instead=entry.roles)
+    return profile_of(entry.player, game).roles_in(game, instead=entry.roles)
 
 
 async def lock(
@@ -45,7 +45,7 @@ async def lock(
     """Returns the player's name and the role as the game spells it."""
     if team is None and role is None:
         raise UserError("Give a team, a role or both.")
-    async with _editing(guild, lobby_id, name) as (_, game, entry):
+    async with _editing(guild, lobby_id, name) as (game, entry):
         role = role and require_role(game, role)
         if role and role not in roles_tonight(game, entry):
             raise UserError(f"{entry.player.name} doesn't play {role}. Add the role with /lobby roles first.")
@@ -57,20 +57,18 @@ async def unlock(guild: Guild, lobby_id: int, name: str | None) -> str | None:
     """Lift the locks and pairings of one player, or of everyone."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        entries = await entries_of(tx, lobby)
-        chosen = [pick_entry(entries, name)] if name else entries
+        chosen = [lobby.entry_named(name)] if name else lobby.queue
         for entry in chosen:
-            entry.lock_team = entry.lock_role = None
-        involved = [
-            or_(WishRow.first_id == e.player_id, WishRow.second_id == e.player_id) for e in chosen if name
-        ]
-        await _forget(tx, WishRow.lobby_id == lobby.id, *involved)
+            if entry.lock_team or entry.lock_role:
+                entry.lock_team = entry.lock_role = None
+                lobby.note(PlayerArranged(lobby.id, entry.player_id))
+        lobby.unpair(wish for wish in lobby.row.wishes if not name or chosen[0].player_id in wish.pair)
         return chosen[0].player.name if name else None
 
 
 async def adjust(guild: Guild, lobby_id: int, name: str, modifier: float | None) -> str:
     """Set tonight's modifier, which replaces the stored one; None goes back to the stored one."""
-    async with _editing(guild, lobby_id, name) as (_, game, entry):
+    async with _editing(guild, lobby_id, name) as (game, entry):
         if modifier is not None and not abs(modifier) <= game.modifier_limit:
             limit = f"{game.modifier_limit:g}"
             raise UserError(f"A modifier in {game.name} runs from -{limit} to +{limit}.")
@@ -82,22 +80,14 @@ async def wish(guild: Guild, lobby_id: int, names: tuple[str, str], together: bo
     """Keep two players together or apart; None forgets the wish."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        entries = await entries_of(tx, lobby)
-        one, two = (pick_entry(entries, name).player for name in names)
+        one, two = (lobby.entry_named(name).player for name in names)
         if one is two:
             raise UserError("Name two different players.")
-        first, second = sorted((one.id, two.id))
-        here = WishRow.lobby_id == lobby.id
-        await _forget(tx, here, WishRow.first_id == first, WishRow.second_id == second)
-        if together is not None:
-            if len(await tx.all(tx.select(WishRow, here, ~WishRow.duo))) >= MAX_WISHES:
-                raise UserError(f"A lobby holds at most {MAX_WISHES} pairs. Clear some with /lobby unlock.")
-            tx.add(WishRow(lobby_id=lobby.id, first_id=first, second_id=second, together=together))
+        same = [wish for wish in lobby.row.wishes if set(wish.pair) == {one.id, two.id}]
+        if together is None:
+            lobby.unpair(same)
+        elif sum(not wish.duo and wish not in same for wish in lobby.row.wishes) >= MAX_WISHES:
+            raise UserError(f"A lobby holds at most {MAX_WISHES} pairs. Clear some with /lobby unlock.")
+        else:
+            lobby.pair(one.id, two.id, together=together)
         return one.name, two.name
-
-
-async def _forget(tx: Tx, *conditions: ColumnElement[bool]) -> None:
-    """A row at a time, so that the follow-ups see which lobby's wishes changed."""
-    for row in await tx.all(tx.select(WishRow, *conditions)):
-        await tx.session.delete(row)
-    await tx.session.flush()

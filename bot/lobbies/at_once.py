@@ -6,25 +6,26 @@ from bot.config.lobby import MOST_AT_ONCE
 from bot.errors import UserError
 from bot.guilds.scope import Guild
 from bot.lobbies.lifecycle import set_options
-from bot.lobbies.night import read_night
+from bot.lobbies.rotation import problem_for
+from bot.lobbies.store import read_lobby
 
 
 async def prepare(guild: Guild, lobby_id: int, games: int | None, deal: str | None) -> None:
     """Before a Balance. Someone who asks for several games must not quietly get fewer."""
-    night = await read_night(guild, lobby_id)
+    lobby = await read_lobby(guild, lobby_id)
     if games and games > MOST_AT_ONCE:
         raise UserError(f"A lobby runs at most {MOST_AT_ONCE} matches at once.")
-    more = games - len(night.matches) if games and games > 1 else 0
-    if more > 0 and (reason := outlook(as_one(night.free.problem(), more)).obstacle):
+    more = games - len(lobby.matches) if games and games > 1 else 0
+    if more > 0 and (reason := outlook(as_one(problem_for(lobby), more)).obstacle):
         raise UserError(f"There aren't enough for {games} games: {reason}")
     await set_options(guild, lobby_id, {k: v for k, v in {"at_once": games, "deal": deal}.items() if v})
 
 
 async def set_voice(guild: Guild, lobby_id: int, game: int, team_one: int, team_two: int) -> None:
     """Give channels to the second, third or a later of the matches that are open together."""
-    night = await read_night(guild, lobby_id)
-    others = {pair: own for pair, own in night.options.more_voice.items() if pair != game - 1}
-    taken = [c for own in (night.voice, *others.values()) if own for c in (own.team_one, own.team_two)]
+    lobby = await read_lobby(guild, lobby_id)
+    others = {pair: own for pair, own in lobby.options.more_voice.items() if pair != game - 1}
+    taken = [c for own in (lobby.voice(), *others.values()) if own for c in (own.team_one, own.team_two)]
     if team_one == team_two or team_one in taken or team_two in taken:
         raise UserError("Each team needs a channel that no other team has.")
     pair = {"team_one": team_one, "team_two": team_two}

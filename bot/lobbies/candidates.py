@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import Text, cast, func, or_, select
 
-from bot.db.tables.lobbies import EntryRow
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Guild
 from bot.lobbies.store import require_lobby
@@ -35,9 +34,9 @@ class CandidatePage:
 async def candidates(guild: Guild, lobby_id: int, search: str, number: int, size: int) -> CandidatePage:
     async with guild.read() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        game, bans = await tx.game(lobby.game_id), await bans_in_force(tx)
+        game, bans = lobby.game, await bans_in_force(tx)
         absent = on_roster(tx).where(
-            PlayerRow.id.not_in(select(EntryRow.player_id).where(EntryRow.lobby_id == lobby.id)),
+            PlayerRow.id.not_in(list(lobby.entries)),
             # A guest who was added by name alone belongs to no game yet.
             or_(
                 PlayerRow.profiles[game.family].as_string().is_not(None),

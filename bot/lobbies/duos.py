@@ -1,17 +1,15 @@
 """Two players who agree to play together. A duo is the same wish that a host can make."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import or_
-
 from bot import panels
-from bot.db.tables.lobbies import DuoRequestRow, EntryRow, LobbyRow, WishRow
+from bot.db.tables.lobbies import DuoRequestRow, LobbyRow
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
+from bot.lobbies.lobby import Lobby
 from bot.lobbies.queue import entry_for
-from bot.lobbies.store import entries_of, require_lobby
+from bot.lobbies.store import require_lobby
 from bot.roster.lookup import acting_as, pick_player
 from bot.roster.player import RosterPlayer
 
@@ -31,17 +29,17 @@ async def ask(guild: Guild, lobby_id: int, actor: Actor, name: str) -> Duo:
     """Asking someone who has asked you accepts them."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        me, entries = await _player(tx, lobby, actor), await entries_of(tx, lobby)
-        other = pick_player([entry.player for entry in entries], name, "{name} isn't in this lobby.")
+        me = await _player(tx, lobby, actor)
+        other = pick_player([entry.player for entry in lobby.queue], name, "{name} isn't in this lobby.")
         if other is me:
             raise UserError("Name another player.")
         if other.confirmed_account is None:
             raise UserError(f"{other.name} has no confirmed account to accept with. Ask a host to pair you.")
-        await _require_allowed(tx, lobby, me, other)
+        _require_allowed(lobby, me, other)
         requests = await tx.all(tx.select(DuoRequestRow, DuoRequestRow.lobby_id == lobby.id))
         asked = {(request.asker_id, request.partner_id) for request in requests}
         if (other.id, me.id) in asked:
-            return await _pair(tx, lobby, entries, other, me)
+            return await _pair(tx, lobby, other, me)
         if (me.id, other.id) in asked:
             raise UserError(f"You have asked {other.name} already. /duo with no player withdraws it.")
         await _withdraw(tx, lobby, me)
@@ -69,15 +67,14 @@ async def answer(guild: Guild, request_id: int, actor: Actor, *, accept: bool) -
         if me is None or me.id != request.partner_id:
             raise UserError("That request is for another player. /duo makes one of your own.")
         if not accept:
-            await tx.session.delete(request)
+            await _delete(tx, request)
             return None
         lobby = await require_lobby(tx, request.lobby_id)
-        entries = await entries_of(tx, lobby)
-        asker = next((entry.player for entry in entries if entry.player_id == request.asker_id), None)
-        if asker is None:
+        if request.asker_id not in lobby.entries:
             raise UserError("Whoever asked you has left the lobby.")
-        await _require_allowed(tx, lobby, asker, await _player(tx, lobby, actor))
-        return await _pair(tx, lobby, entries, asker, me)
+        asker = lobby.entries[request.asker_id].player
+        _require_allowed(lobby, asker, await _player(tx, lobby, actor))
+        return await _pair(tx, lobby, asker, me)
 
 
 async def end(guild: Guild, lobby_id: int, actor: Actor) -> None:
@@ -85,56 +82,50 @@ async def end(guild: Guild, lobby_id: int, actor: Actor) -> None:
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
         me = await _player(tx, lobby, actor)
-        duos = [wish for wish in await _wishes_of(tx, lobby, me) if wish.duo]
+        duos = [wish for wish in lobby.row.wishes if wish.duo and me.id in wish.pair]
         if not await _withdraw(tx, lobby, me) and not duos:
             raise UserError("You aren't in a duo. Name a player to ask them.")
-        for wish in duos:
-            await tx.session.delete(wish)
+        lobby.unpair(duos)
 
 
-async def _player(tx: Tx, lobby: LobbyRow, actor: Actor) -> PlayerRow:
+async def _player(tx: Tx, lobby: Lobby, actor: Actor) -> PlayerRow:
     await acting_as(tx, actor)
-    return (await entry_for(tx, lobby, actor)).player
+    return entry_for(lobby, actor).player
 
 
-async def _wishes_of(tx: Tx, lobby: LobbyRow, *players: PlayerRow) -> Sequence[WishRow]:
-    ids = [player.id for player in players]
-    involved = or_(WishRow.first_id.in_(ids), WishRow.second_id.in_(ids))
-    return await tx.all(tx.select(WishRow, WishRow.lobby_id == lobby.id, involved))
-
-
-async def _withdraw(tx: Tx, lobby: LobbyRow, asker: PlayerRow) -> bool:
+async def _withdraw(tx: Tx, lobby: Lobby, asker: PlayerRow) -> bool:
     own = DuoRequestRow.lobby_id == lobby.id, DuoRequestRow.asker_id == asker.id
     if request := await tx.first(tx.select(DuoRequestRow, *own)):
-        await tx.session.delete(request)
+        await _delete(tx, request)
     return request is not None
 
 
-async def _require_allowed(tx: Tx, lobby: LobbyRow, one: PlayerRow, other: PlayerRow) -> None:
+async def _delete(tx: Tx, request: DuoRequestRow) -> None:
+    await tx.session.delete(request)
+    panels.outdate(tx, REQUEST_PANEL, request.id)
+
+
+def _require_allowed(lobby: Lobby, one: PlayerRow, other: PlayerRow) -> None:
     """A duo never undoes a host's wish, nor grows a host's pair into a group."""
     if not lobby.options.duos:
         raise UserError("Duos are off in this lobby. A host can pair you with /lobby together.")
-    for wish in await _wishes_of(tx, lobby, one, other):
-        both = {wish.first_id, wish.second_id} == {one.id, other.id}
+    for wish in (wish for wish in lobby.row.wishes if one.id in wish.pair or other.id in wish.pair):
+        both = set(wish.pair) == {one.id, other.id}
         if both and wish.together:
             raise UserError(f"{one.name} and {other.name} are together already.")
         if not wish.duo and (both or wish.together):
             raise UserError("A host has made a pairing that this would change. Ask them.")
 
 
-async def _pair(
-    tx: Tx, lobby: LobbyRow, entries: Sequence[EntryRow], asker: PlayerRow, partner: PlayerRow
-) -> Duo:
-    others = {entry.player_id for entry in entries} - {asker.id, partner.id}
-    duos = await tx.all(tx.select(WishRow, WishRow.lobby_id == lobby.id).where(WishRow.duo))
+async def _pair(tx: Tx, lobby: Lobby, asker: PlayerRow, partner: PlayerRow) -> Duo:
+    others = lobby.entries.keys() - {asker.id, partner.id}
+    duos = [wish for wish in lobby.row.wishes if wish.duo]
     # A player has one duo, and those of people who have gone make room.
-    ended = [wish for wish in duos if not {wish.first_id, wish.second_id} <= others]
+    ended = [wish for wish in duos if not others >= set(wish.pair)]
     if len(duos) - len(ended) >= MAX_DUOS:
         raise UserError(f"A lobby holds at most {MAX_DUOS} duos. A host can still pair you.")
-    for wish in ended:
-        await tx.session.delete(wish)
+    lobby.unpair(ended)
+    lobby.pair(asker.id, partner.id, together=True, duo=True)
     for player in (asker, partner):
         await _withdraw(tx, lobby, player)
-    first, second = sorted((asker.id, partner.id))
-    tx.add(WishRow(lobby_id=lobby.id, first_id=first, second_id=second, together=True, duo=True))
     return Duo(RosterPlayer.from_row(asker), RosterPlayer.from_row(partner))

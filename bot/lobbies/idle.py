@@ -1,14 +1,15 @@
 """Dropping players who joined long ago and have done nothing since."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot import timers
-from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.lobbies import EntryRow
+from bot.facts import Reason
 from bot.guilds.scope import Guild
 from bot.lobbies.clocks import IDLE_TIMER
-from bot.lobbies.night import load_night
-from bot.lobbies.store import entries_of
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.store import require_lobby
 from bot.roster.player import RosterPlayer
 
 
@@ -20,30 +21,26 @@ class Expired:
     players: tuple[RosterPlayer, ...]
 
 
-async def expire(guild: Guild, timer: timers.Timer) -> Expired | None:
+async def expire(guild: Guild, lobby_id: int) -> Expired | None:
     async with guild.write() as tx:
-        lobby = await tx.get(LobbyRow, timer.subject_id)
-        if not await timers.consume(tx, timer) or lobby is None or lobby.closed_at:
-            return None
-        night = await load_night(tx, lobby)
-        patience = timedelta(minutes=night.options.idle_minutes)
-        if not patience:
-            return None
-        gone, deadlines = [], []
-        for entry in await entries_of(tx, lobby):
-            # A guest can't press a button, so where there is a host, the host answers for them.
-            if entry.account is None and not night.options.auto_start:
-                continue
-            # Playing isn't idling, in whichever lobby, and neither is an AFK that has a set end.
-            playing = entry.player_id in night.reserved
-            deadline = (tx.now if playing else entry.afk_until or entry.active_at) + patience
-            if deadline > tx.now:
-                deadlines.append(deadline)
-            else:
-                gone.append(RosterPlayer.from_row(entry.player))
-                await tx.session.delete(entry)
-        if deadlines:
-            await timers.schedule(tx, IDLE_TIMER, lobby.id, (min(deadlines) - tx.now).total_seconds())
-        if not gone:
-            return None
-        return Expired(lobby.id, lobby.channel_id, night.options.idle_minutes, tuple(gone))
+        lobby = await require_lobby(tx, lobby_id)
+        deadlines = _deadlines(lobby) if lobby.options.idle_minutes else {}
+        gone = [entry for entry, deadline in deadlines.items() if deadline <= tx.now]
+        for entry in gone:
+            lobby.remove(entry, Reason.IDLE)
+        if later := [deadline for deadline in deadlines.values() if deadline > tx.now]:
+            timers.schedule_at(tx, IDLE_TIMER, lobby.id, min(later))
+        players = tuple(RosterPlayer.from_row(entry.player) for entry in gone)
+        return Expired(lobby.id, lobby.channel_id, lobby.options.idle_minutes, players) if gone else None
+
+
+def _deadlines(lobby: Lobby) -> dict[EntryRow, datetime]:
+    patience = timedelta(minutes=lobby.options.idle_minutes)
+    return {
+        # Playing isn't idling, in whichever lobby, and neither is an AFK that has a set end.
+        entry: (lobby.now if lobby.match_of(entry.player_id) else entry.afk_until or entry.active_at)
+        + patience
+        for entry in lobby.queue
+        # A guest can't press a button, so where there is a host, the host answers for them.
+        if entry.account or lobby.options.auto_start
+    }

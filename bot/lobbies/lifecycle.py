@@ -8,15 +8,17 @@ from pydantic import ValidationError
 from balancer.game import Game
 from bot import panels, timers
 from bot.config.lobby import LobbyOptions
-from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
+from bot.db.tables.lobbies import EntryRow, LobbyRow
 from bot.errors import UserError
+from bot.facts import LobbyOpened, NightChanged, OptionsChanged, Reason
 from bot.guilds.channels import game_meant, last_options, note_game
 from bot.guilds.games import playable_game
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.clocks import IDLE_TIMER
-from bot.lobbies.queue import MAX_PLAYERS
-from bot.lobbies.store import entries_of, lobby_in, require_lobby, require_lobby_id
-from bot.matches.store import last_number, open_matches
+from bot.lobbies.lobby import MAX_PLAYERS, Lobby
+from bot.lobbies.meaning import require_lobby_id
+from bot.lobbies.store import load_lobby, open_lobby_id, reload_history, require_lobby
+from bot.matches.store import last_number
 
 
 async def open_lobby(guild: Guild, channel_id: int, game_name: str | None) -> tuple[int, Game]:
@@ -27,27 +29,33 @@ async def open_lobby(guild: Guild, channel_id: int, game_name: str | None) -> tu
         return lobby.id, game
 
 
-async def create_lobby(tx: Tx, channel_id: int, game: Game, options: LobbyOptions) -> LobbyRow:
-    if await lobby_in(tx, channel_id):
+async def create_lobby(
+    tx: Tx, channel_id: int, game: Game, options: LobbyOptions, split_from: LobbyRow | None = None
+) -> Lobby:
+    if await open_lobby_id(tx, channel_id):
         raise UserError("That channel already has a lobby. /queue shows it, and /lobby close ends it.")
-    lobby = tx.add(LobbyRow(channel_id=channel_id, game_id=game.id, options=options, opened_at=tx.now))
+    row = tx.add(LobbyRow(channel_id=channel_id, game_id=game.id, options=options, opened_at=tx.now))
+    if split_from:
+        row.parent_id, row.streaks_after = split_from.night_id, split_from.streaks_after
     await tx.session.flush()
-    return lobby
+    tx.note(LobbyOpened(row.id))
+    return await load_lobby(tx, row.id)
 
 
 async def change_game(guild: Guild, lobby_id: int, game_id: str) -> Game:
     """Switch game. Tonight's streaks start again; recorded wins and the rotation stay."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        old, new = await tx.game(lobby.game_id), playable_game(await tx.config(), game_id)
+        old, new = lobby.game, playable_game(lobby.config, game_id)
         if new.id == old.id:
             raise UserError(f"This lobby already plays {new.name}.")
-        if matches := await open_matches(tx, lobby.id):
-            number = matches[0].number
+        if lobby.matches:
+            number = lobby.matches[0].number
             raise UserError(f"Match {number} is still open. Report or cancel it, then change the game.")
-        lobby.game_id, lobby.streaks_after = new.id, await last_number(tx)
+        lobby.game, lobby.row.game_id, lobby.row.streaks_after = new, new.id, await last_number(tx)
         await note_game(tx, lobby.channel_id, new)
-        _adapt(await entries_of(tx, lobby), old, new)
+        _adapt(lobby.queue, old, new)
+        lobby.note(NightChanged(lobby.id))
         return new
 
 
@@ -64,41 +72,48 @@ async def set_options(guild: Guild, lobby_id: int, changes: dict[str, Any]) -> L
             options = LobbyOptions.model_validate({**dict(lobby.options), **changes})
         except ValidationError as error:
             raise UserError("\n".join(f"{e['loc'][0]}: {e['msg']}." for e in error.errors())) from error
-        if lobby.options.duos and not options.duos:
-            for duo in await tx.all(tx.select(WishRow, WishRow.lobby_id == lobby.id).where(WishRow.duo)):
-                await tx.session.delete(duo)
-        lobby.options = options
-        await timers.schedule(tx, IDLE_TIMER, lobby.id, 0)
+        if not options.duos:
+            lobby.unpair(wish for wish in lobby.row.wishes if wish.duo)
+        _change_options(lobby, options)
+        timers.schedule(tx, IDLE_TIMER, lobby.id, 0)
         return options
 
 
-def stop_auto_start(lobby: LobbyRow) -> None:
+def stop_auto_start(lobby: Lobby) -> None:
     """Keep the lobby from making matches of players who wait for a tournament or a later day."""
-    lobby.options = lobby.options.model_copy(update={"auto_start": False})
+    _change_options(lobby, lobby.options.model_copy(update={"auto_start": False}))
 
 
-async def move_entries(tx: Tx, entries: Sequence[EntryRow], source: LobbyRow, target: LobbyRow) -> None:
-    """Move players to another lobby of the same night, with their tickets, marks and pairings."""
-    there = {entry.player_id for entry in await entries_of(tx, target)}
-    moving = [entry for entry in entries if entry.player_id not in there]
-    if len(there) + len(moving) > MAX_PLAYERS:
+def _change_options(lobby: Lobby, options: LobbyOptions) -> None:
+    lobby.note(OptionsChanged(lobby.id, lobby.options))
+    lobby.row.options = options
+
+
+async def begin_new_night(tx: Tx, night_id: int) -> None:
+    """From now on, the results so far aren't tonight's."""
+    (await tx.one(LobbyRow, night_id)).night_after = await last_number(tx)
+    await reload_history(tx, night_id)
+    tx.note(NightChanged(night_id))
+
+
+def move_entries(entries: Sequence[EntryRow], source: Lobby, target: Lobby) -> list[EntryRow]:
+    """Move players to another lobby of the same night, with their tickets, marks and pairings.
+
+    Returns those who weren't there already.
+    """
+    moving = [entry for entry in entries if entry.player_id not in target.entries]
+    if len(target.entries) + len(moving) > MAX_PLAYERS:
         raise UserError(f"A lobby holds at most {MAX_PLAYERS} players, so these don't fit in the other one.")
     for entry in moving:
-        entry.lobby_id, entry.ready = target.id, None
-    _adapt(moving, await tx.game(source.game_id), await tx.game(target.game_id))
-    wishes = await tx.all(tx.select(WishRow, WishRow.lobby_id.in_([source.id, target.id])))
-    known = {(wish.first_id, wish.second_id) for wish in wishes if wish.lobby_id == target.id}
-    for wish in wishes:
-        if (wish.first_id, wish.second_id) not in known:
-            tx.add(
-                WishRow(
-                    lobby_id=target.id,
-                    first_id=wish.first_id,
-                    second_id=wish.second_id,
-                    together=wish.together,
-                    duo=wish.duo,
-                )
-            )
+        source.remove(entry, Reason.CHANGED_LOBBY)
+        entry.ready = None
+        target.take_in(entry)
+    _adapt(moving, source.game, target.game)
+    known = {wish.pair for wish in target.row.wishes}
+    for wish in source.row.wishes:
+        if wish.pair not in known:
+            target.pair(*wish.pair, together=wish.together, duo=wish.duo)
+    return moving
 
 
 async def repost(guild: Guild, channel_id: int) -> None:

@@ -2,13 +2,14 @@
 
 import random
 
-from bot.lobbies.night import Night
+from balancer.game import Game
+from bot.lobbies.lobby import Lobby
 
 
-def draw_maps(night: Night, seed: int, count: int = 1, other_than: str | None = None) -> list[str]:
+def draw_maps(lobby: Lobby, seed: int, count: int = 1, other_than: str | None = None) -> list[str]:
     """Avoid tonight's maps, then the types already drawn or just played, unless nothing else is left."""
-    types = map_types(night)
-    played = [match.map_name for match in night.own_history]
+    types = map_types(lobby.game)
+    played = [match.map_name for match in lobby.own_history]
     last_type = types.get(played[-1] or "") if played else None
     left, drawn = list(types), list[str]()
     random.Random(seed).shuffle(left)
@@ -27,5 +28,5 @@ def draw_maps(night: Night, seed: int, count: int = 1, other_than: str | None = 
     return drawn
 
 
-def map_types(night: Night) -> dict[str, str]:
-    return {name: kind for kind, names in night.game.maps.items() for name in names}
+def map_types(game: Game) -> dict[str, str]:
+    return {name: kind for kind, names in game.maps.items() for name in names}

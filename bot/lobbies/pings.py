@@ -5,11 +5,9 @@ from datetime import timedelta
 
 from sqlalchemy import or_
 
-from bot import panels, timers
+from bot import panels
 from bot.db.tables.events import SubscriberRow
-from bot.db.tables.lobbies import LobbyRow
 from bot.guilds.scope import Actor, Guild
-from bot.lobbies.night import load_night
 from bot.lobbies.store import require_lobby
 from bot.roster.lookup import bans_in_force
 
@@ -41,14 +39,13 @@ async def unsubscribe(guild: Guild, channel_id: int, actor: Actor) -> None:
         )
 
 
-async def call_subscribers(guild: Guild, timer: timers.Timer) -> Call | None:
+async def call_subscribers(guild: Guild, lobby_id: int) -> Call | None:
     async with guild.write() as tx:
-        lobby = await tx.get(LobbyRow, timer.subject_id)
-        if not await timers.consume(tx, timer) or lobby is None or lobby.closed_at:
-            return None
-        night = await load_night(tx, lobby)
-        missing = night.game.players_needed - len(night.next_problem.players)
-        if not 0 < missing <= night.options.ping_when_short:
+        lobby = await require_lobby(tx, lobby_id)
+        missing = lobby.game.players_needed - sum(
+            lobby.is_available(i, *lobby.matches) for i in lobby.entries
+        )
+        if not 0 < missing <= lobby.options.ping_when_short:
             return None
         rested = SubscriberRow.pinged_at <= tx.now - timedelta(hours=COOLDOWN_HOURS)
         due = tx.select(
@@ -56,7 +53,7 @@ async def call_subscribers(guild: Guild, timer: timers.Timer) -> Call | None:
             SubscriberRow.channel_id == lobby.channel_id,
             or_(SubscriberRow.pinged_at.is_(None), rested),
         )
-        not_wanted = {a.player.discord_id for a in night.attendees.values()}
+        not_wanted = {entry.player.discord_id for entry in lobby.queue}
         not_wanted |= {ban.discord_id for ban in await bans_in_force(tx)}
         called = [s for s in await tx.all(due.order_by(SubscriberRow.id)) if s.discord_id not in not_wanted][
             :_AT_ONCE
@@ -67,4 +64,4 @@ async def call_subscribers(guild: Guild, timer: timers.Timer) -> Call | None:
             return None
         # So that Join is right above the ping.
         panels.post(tx, panels.LOBBY, lobby.id, lobby_id=lobby.id, ping=())
-        return Call(lobby.channel_id, night.game.name, missing, [each.discord_id for each in called])
+        return Call(lobby.channel_id, lobby.game.name, missing, [each.discord_id for each in called])

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from balancer.game import Game
 from bot.db.tables.lobbies import EntryRow
 from bot.errors import UserError
+from bot.facts import PlayerArranged
 from bot.guilds.scope import Actor, Guild
 from bot.lobbies.arrange import require_role, roles_tonight
-from bot.lobbies.night import Night
-from bot.lobbies.queue import Who, entry_for, mark_afk
+from bot.lobbies.queue import Who, entry_for
+from bot.lobbies.rotation import Forecast
 from bot.lobbies.store import require_lobby
 from bot.roster.edits import read_roles
 from bot.roster.player import RosterPlayer
@@ -39,14 +40,14 @@ class Roles:
 async def read(guild: Guild, lobby_id: int, who: Who) -> Roles:
     async with guild.read() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        return Roles.of(await tx.game(lobby.game_id), await entry_for(tx, lobby, who))
+        return Roles.of(lobby.game, entry_for(lobby, who))
 
 
 async def set_for_tonight(guild: Guild, lobby_id: int, who: Who, typed: Sequence[str] | None) -> Roles:
     """None goes back to the profile's roles."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        game, entry = await tx.game(lobby.game_id), await entry_for(tx, lobby, who)
+        game, entry = lobby.game, entry_for(lobby, who)
         before = Roles.of(game, entry)
         roles = before.usual if typed is None else read_roles(game, typed)
         if entry.lock_role and entry.lock_role not in roles:
@@ -54,6 +55,7 @@ async def set_for_tonight(guild: Guild, lobby_id: int, who: Who, typed: Sequence
                 f"{before.name} is locked to {entry.lock_role}. Keep that role, or have a host lift the lock."
             )
         entry.roles, entry.volunteer_role = None if roles == before.usual else list(roles), None
+        lobby.note(PlayerArranged(lobby.id, entry.player_id))
         return Roles.of(game, entry)
 
 
@@ -61,29 +63,30 @@ async def volunteer(guild: Guild, lobby_id: int, actor: Actor, role: str, *, all
     """Offer to play a role, for one match or as a last choice for the rest of the night."""
     async with guild.write() as tx:
         lobby = await require_lobby(tx, lobby_id)
-        game, entry = await tx.game(lobby.game_id), await entry_for(tx, lobby, actor)
+        game, entry = lobby.game, entry_for(lobby, actor)
         role, own = require_role(game, role), roles_tonight(game, entry)
         if role in own and not entry.afk:
             raise UserError(f"You already count as playing {role}. It needs someone else as well.")
         if all_night:
             entry.roles, entry.volunteer_role = list(dict.fromkeys([*own, role])), None
+            lobby.note(PlayerArranged(lobby.id, entry.player_id))
         else:
             entry.volunteer_role = role
-        await mark_afk(tx, entry, afk=False)
+        lobby.set_afk(entry, afk=False)
 
 
-def missing_roles(night: Night) -> list[str]:
+def missing_roles(forecast: Forecast) -> list[str]:
     """Those that would stay short even if newcomers filled the lobby."""
-    empty_seats = max(night.game.players_needed - len(night.next_problem.players), 0)
-    return list(night.outlook.wanted[:_MOST_WANTED]) if night.outlook.missing > empty_seats else []
+    empty_seats = max(forecast.problem.game.players_needed - len(forecast.problem.players), 0)
+    return list(forecast.outlook.wanted[:_MOST_WANTED]) if forecast.outlook.missing > empty_seats else []
 
 
-def scarce_roles(night: Night) -> dict[str, int]:
+def scarce_roles(forecast: Forecast) -> dict[str, int]:
     """How many play each role that has so few players that they take others' turns."""
-    game, players = night.game, night.next_problem.players
-    if game.everyone_plays or night.outlook.obstacle:
+    game, players = forecast.problem.game, forecast.problem.players
+    if game.everyone_plays or forecast.outlook.obstacle:
         return {}
-    share = night.outlook.seats / len(players)
+    share = forecast.outlook.seats / len(players)
     willing = {role: sum(role in player.roles for player in players) for role in game.seats}
     scarce = [role for role, count in willing.items() if 2 * game.seats[role] > _SCARCE * share * count]
     return {role: willing[role] for role in scarce[:_MOST_WANTED]}

@@ -1,95 +1,64 @@
-"""Writing a line-up into a match. Balancing, drafting and substituting all go through here."""
+"""Making a match and writing its teams. Balancing, drafting and substituting all go through here."""
 
 import secrets
-from collections.abc import Iterable, Mapping
-from itertools import chain, count
-from types import SimpleNamespace
-from typing import cast
-
-from sqlalchemy import insert
 
 from balancer import Lineup
-from balancer.ratings import Ratings
 from bot.config.lobby import Basis
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import MatchKind, MatchRow, SeatRow, SeatState
 from bot.db.tables.roster import PlayerRow
-from bot.guilds.scope import Tx
+from bot.facts import TeamsChanged
+from bot.lobbies.lobby import Lobby
 from bot.lobbies.maps import draw_maps
-from bot.lobbies.night import Night
-from bot.lobbies.skills import Skill, Skills, revise_teams, win_chance
-from bot.lobbies.snapshot import Snapshot
-from bot.matches.state import Status, refusal
-from bot.matches.store import last_number, seats_of
+from bot.lobbies.skills import Skill, Skills
+from bot.matches.state import Status, awaits_kick_off
 
-FIRST_REVISION = 1
 _MAPS_TO_VOTE_ON = 3
-_INSERT = insert(SeatRow)
-# Rows that go in together must give the same columns.
-_NEW_SEAT: dict[str, object] = {
-    c.key: getattr(c.default, "arg", None) for c in SeatRow.__table__.c if not c.primary_key
-} | {"ranks": {}}
 
 
 def new_seed() -> int:
     return secrets.randbits(48)
 
 
-def require_no_match(night: Night) -> None:
-    if night.matches:
-        raise refusal(night.matches[-1].number, night.matches[-1].status)
-
-
-def require_room(night: Night) -> Night:
-    """The lobby without the players of its open matches, provided that another may start beside them."""
-    if night.matches and (not night.room or night.free.outlook.obstacle):
-        require_no_match(night)
-    return night.free
-
-
-async def create_match(
-    tx: Tx,
-    night: Night,
-    status: Status,
-    basis: Basis,
-    seed: int,
-    *,
-    best_of: int = 1,
-    voice_pair: int = 0,
-    **columns: object,
-) -> MatchRow:
-    """Load the night afresh for each match, so that it gets voice channels that no other is using."""
-    taken = {match.voice_pair for match in (*night.matches, *night.others)}
-    maps = draw_maps(night, seed, _MAPS_TO_VOTE_ON if night.options.map_vote else 1)
+def create_match(lobby: Lobby, number: int, basis: Basis, seed: int, **columns: object) -> MatchRow:
+    """Ready and with no seats yet. It is single, or starts a series, unless the columns say otherwise."""
+    maps = draw_maps(lobby, seed, _MAPS_TO_VOTE_ON if lobby.options.map_vote else 1)
+    usual: dict[str, object] = {"status": Status.READY, "kind": MatchKind.SINGLE, "voice_pair": 0}
+    if "kind" not in columns and lobby.options.best_of > 1:
+        usual |= {"kind": MatchKind.SERIES_MAP, "best_of": lobby.options.best_of, "series": number}
     match = MatchRow(
-        lobby_id=night.lobby_id,
-        number=await last_number(tx) + 1,
-        game_id=night.game.id,
-        status=status,
-        drafted=status is Status.DRAFTING,
+        number=number,
+        revision=0,
         seed=seed,
         basis=basis,
+        seats={},
         map_name=maps[0] if maps else None,
         map_choices=maps if len(maps) > 1 else [],
-        voice_pair=next(pair for pair in chain([voice_pair], count()) if pair not in taken),
-        created_at=tx.now,
-        **columns,
+        created_at=lobby.now,
+        teams_at=lobby.now,
+        **usual | columns,
     )
-    if best_of > 1:
-        match.best_of, match.series = best_of, match.number
-    tx.add(match)
-    await tx.session.flush()
+    lobby.open_match(match)
     return match
 
 
-async def add_seat(tx: Tx, match: MatchRow, player_id: int) -> SeatRow:
+def add_seat(match: MatchRow, player: PlayerRow) -> SeatRow:
     """A new row on the bench."""
-    player = await tx.one(PlayerRow, player_id)
-    return tx.add(SeatRow(match_id=match.id, player_id=player_id, player=player, credited=True, seated=False))
+    seat = match.seats[player.id] = SeatRow(guild_id=match.guild_id, player_id=player.id, player=player)
+    # Rows go in together only if they give the same columns.
+    seat.passed_over, seat.stepped_down, seat.rank_label, seat.ranks = False, False, "", {}
+    seat.sr = seat.form = seat.modifier = seat.streak_help = 0
+    seat.become(SeatState.SITTING_OUT)
+    return seat
 
 
-def sit(seat: SeatRow, team: int, role: str, skill: Skill) -> None:
+def seat_for(lobby: Lobby, match: MatchRow, player_id: int) -> SeatRow:
+    """A player has one row in a match, however often they come and go."""
+    return match.seats.get(player_id) or add_seat(match, lobby.entries[player_id].player)
+
+
+def sit(seat: SeatRow, team: int, role: str, skill: Skill, state: SeatState = SeatState.PLAYING) -> None:
+    seat.become(state)
     seat.team, seat.role = team, role
-    seat.seated = seat.reserved = seat.credited = True
     seat.passed_over, seat.filled = False, skill.favourite not in (None, role)
     seat.rank_label, seat.declared, seat.sr = skill.labels[role], skill.declared[role], skill.sr[role]
     seat.ranks, seat.community_mean = dict(skill.declared), skill.community_mean
@@ -97,64 +66,43 @@ def sit(seat: SeatRow, team: int, role: str, skill: Skill) -> None:
 
 
 def bench(seat: SeatRow) -> None:
-    seat.team = seat.role = None
-    seat.seated = seat.reserved = seat.locked = seat.filled = False
+    seat.become(SeatState.SITTING_OUT if seat.state.counted else SeatState.WATCHING)
 
 
-async def start_match(
-    tx: Tx, night: Night, lineup: Lineup, snapshot: Snapshot, seed: int, **columns: object
-) -> MatchRow:
-    """As `create_match` and then `write_lineup`, but the match's row is written once."""
-    seats = {player_id: _new_seat(player_id) for player_id in _in_order(lineup)}
-    _place(seats, lineup, snapshot.skills)
-    chance = await win_chance(tx, night.game, list(seats.values()), snapshot.learned)
-    columns |= {"revision": FIRST_REVISION, "optimal": lineup.optimal, "win_chance": chance}
-    match = await create_match(
-        tx, night, Status.READY, snapshot.basis, seed, best_of=night.options.best_of, voice_pair=0, **columns
-    )
-    await _insert_together(tx, match, seats.values())
-    return match
-
-
-async def write_lineup(
-    tx: Tx, match: MatchRow, lineup: Lineup, skills: Skills, learned: Ratings | None = None
-) -> None:
-    """Make the match's seats those of the line-up. A player who stays keeps their row and its marks."""
-    match.reopened = False
-    rows, wanted = {seat.player_id: seat for seat in await seats_of(tx, match)}, _in_order(lineup)
-    for player_id in rows.keys() - set(wanted):
-        gone = rows.pop(player_id)
-        if gone.moved_from:
+def write_lineup(lobby: Lobby, match: MatchRow, lineup: Lineup, skills: Skills) -> None:
+    """Give the match new teams. A player who stays keeps their row, with its lock and its pick."""
+    # The engine lists teams by skill, and seats are shown in their order even where ratings are hidden.
+    wanted = [*sorted(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
+    for player_id in match.seats.keys() - set(wanted):
+        if (gone := match.seats[player_id]).moved_from:
             # Kept, so that they can't come back on the side that they were moved from.
-            gone.seated = gone.reserved = gone.credited = False
+            gone.become(SeatState.LEFT if gone.team else SeatState.WATCHING)
         else:
-            await tx.session.delete(gone)
-    fresh = {player_id: _new_seat(player_id) for player_id in wanted if player_id not in rows}
-    _place(rows | fresh, lineup, skills)
-    if fresh:
-        await _insert_together(tx, match, fresh.values())
-    await revise_teams(tx, match, learned=learned)
-
-
-def _in_order(lineup: Lineup) -> list[int]:
-    """The engine lists teams by skill, and seats are shown in their order even where ratings are hidden."""
-    return [*sorted(seat.player_id for team in lineup.teams for seat in team), *lineup.bench]
-
-
-def _place(rows: Mapping[int, SeatRow], lineup: Lineup, skills: Skills) -> None:
+            del match.seats[player_id]
+    for seat in match.seats.values():
+        seat.joined_at, seat.earned_result, seat.spectating, seat.warned = None, False, False, False
+    seats = {player_id: seat_for(lobby, match, player_id) for player_id in wanted}
     for number, team in enumerate(lineup.teams, 1):
-        for seat in team:
-            sit(rows[seat.player_id], number, seat.role, skills[seat.player_id])
+        for placed in team:
+            sit(seats[placed.player_id], number, placed.role, skills[placed.player_id])
     for player_id in lineup.bench:
-        bench(rows[player_id])
-        rows[player_id].passed_over = player_id in lineup.passed_over
+        bench(seats[player_id])
+        seats[player_id].passed_over = player_id in lineup.passed_over
+    # The warm-up starts again.
+    match.teams_at, match.reopened, match.no_move_helps = lobby.now, False, False
+    if not awaits_kick_off(match, lobby.now):
+        match.kick_off_at = None
+    revise_teams(lobby, match, skills)
 
 
-def _new_seat(player_id: int) -> SeatRow:
-    """Only the columns, for `_insert_together`. The session would make a statement for each seat."""
-    return cast(SeatRow, SimpleNamespace(**_NEW_SEAT | {"player_id": player_id}))
+def revise_teams(lobby: Lobby, match: MatchRow, skills: Skills, *, drop_in: bool = False) -> None:
+    """Start a new revision of the teams: older buttons go stale, and what was said of the teams lapses.
 
-
-async def _insert_together(tx: Tx, match: MatchRow, seats: Iterable[SeatRow]) -> None:
-    owners = {"guild_id": tx.guild_id, "match_id": match.id}
-    await tx.save_quietly(SeatRow, _INSERT, *(vars(seat) | owners for seat in seats))
+    A `drop_in` is someone joining or leaving a running match, which leaves buttons and votes standing.
+    """
+    if not drop_in:
+        for seat in match.seats.values():
+            seat.vote = None
+        match.revision += 1
+    match.optimal, match.worse_by, match.win_chance = False, None, skills.win_chance(lobby.game, match)
+    lobby.note(TeamsChanged(match))

@@ -6,18 +6,15 @@ from dataclasses import dataclass, replace
 from balancer import Problem
 from balancer.game import Game
 from balancer.ratings import Entrant, Ratings
+from balancer.rotation import Standing
 from bot.config.lobby import Basis
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import MatchRow
 from bot.guilds.scope import Tx
-from bot.lobbies.night import Night
-from bot.roster.lookup import players_by_id
-from bot.roster.player import Profile
+from bot.lobbies.lobby import Lobby
+from bot.roster.player import Profile, profile_of
 from bot.stats import ratings
 from bot.stats.community import community_of, load_community
 from bot.stats.replay import Entrants, ranks_by_role
-
-# The labels of a player with no rank at all, and of one who has ranks in other roles only.
-UNRANKED, GUESSED = "Unranked", "Guessed"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +42,26 @@ class Skill:
         return Entrant(player_id, ranks_by_role(game, self.declared), self.community_mean)
 
 
-Skills = Mapping[int, Skill]
+@dataclass(frozen=True)
+class Skills:
+    """What everyone in a lobby counts for, AFK or not."""
+
+    basis: Basis
+    by_player: Mapping[int, Skill]
+    # None while a long log is being replayed.
+    learned: Ratings | None
+
+    def __getitem__(self, player_id: int) -> Skill:
+        return self.by_player[player_id]
+
+    def added_to(self, problem: Problem) -> Problem:
+        players = (replace(p, sr=self[p.id].sr, form=self[p.id].form) for p in problem.players)
+        return replace(problem, players=tuple(players))
+
+    def win_chance(self, game: Game, match: MatchRow) -> float | None:
+        """From the learned ratings, whatever the teams were balanced on, with no losing-streak help."""
+        teams = Entrants(game).playing(match.seated)
+        return self.learned.win_chance(teams) if self.learned and all(teams) else None
 
 
 def declared_skill(
@@ -53,7 +69,7 @@ def declared_skill(
 ) -> Skill:
     ranks = {role: game.rank_in(role, profile.ranks) for role in game.role_names}
     declared = {role: game.skill(rank[1]) if rank else None for role, rank in ranks.items()}
-    missing = GUESSED if any(ranks.values()) else UNRANKED
+    missing = "Guessed" if any(ranks.values()) else "Unranked"
     return Skill(
         labels={
             r: game.scales[rank[0].scale].describe(rank[1]) if rank else missing for r, rank in ranks.items()
@@ -74,10 +90,16 @@ def mean_skill(game: Game, profiles: Iterable[Profile]) -> float:
     return community_of(game, ((profile.roles, profile.ranks) for profile in profiles)).mean
 
 
-async def load_skills(tx: Tx, night: Night, basis: Basis, learned: Ratings | None = None) -> dict[int, Skill]:
-    """The skill of everyone in the lobby, AFK or not."""
-    game = night.game
-    profiles = {i: attendee.player.profile(game) for i, attendee in night.attendees.items()}
+async def load_skills(tx: Tx, lobby: Lobby, basis: Basis) -> Skills:
+    return await skills_from(tx, lobby, basis, await ratings.load_ratings(tx, lobby.game), lobby.standings())
+
+
+async def skills_from(
+    tx: Tx, lobby: Lobby, basis: Basis, learned: Ratings | None, standings: Mapping[int, Standing]
+) -> Skills:
+    """The standings give the losing streaks that are to be helped."""
+    game = lobby.game
+    profiles = {i: profile_of(entry.player, game) for i, entry in lobby.entries.items()}
     counted = {rank.key for role in game.role_names for rank in game.ranks_for(role)}
     ranked = all(counted & profile.ranks.keys() for profile in profiles.values())
     if ranked and basis != "performance" and "form" not in game.factors:
@@ -85,53 +107,20 @@ async def load_skills(tx: Tx, night: Night, basis: Basis, learned: Ratings | Non
         community = community_of(game, ())
     else:
         community = await load_community(tx, game)
-    learned, skills = learned or await ratings.load_ratings(tx, game), {}
-    for i, attendee in night.attendees.items():
-        profile = profiles[i]
-        modifier = profile.modifier if attendee.modifier is None else attendee.modifier
-        streak_help = game.help_after(night.standing(i).losses_in_a_row)
-        skills[i] = declared_skill(game, profile, community.mean, modifier, streak_help)
+    model, skills = learned or Ratings(game), {}
+    for i, entry in lobby.entries.items():
+        modifier = profiles[i].modifier if entry.modifier is None else entry.modifier
+        streak_help = game.help_after(standings[i].losses_in_a_row if i in standings else 0)
+        skills[i] = declared_skill(game, profiles[i], community.mean, modifier, streak_help)
     ids = list(skills)
     if basis == "performance":
-        learned_skills = [tuple(community.at(own) for _ in game.roles) for own in learned.performance(ids)]
+        learned_skills = [tuple(community.at(own) for _ in game.roles) for own in model.performance(ids)]
     else:
-        learned_skills = [e.skill for e in learned.estimates([skills[i].entrant(game, i) for i in ids])]
-    for i, own, form in zip(ids, learned_skills, learned.form(ids), strict=True):
-        skill, favourite = skills[i], next(iter(night.attendees[i].roles), None) if game.seats else None
+        learned_skills = [e.skill for e in model.estimates([skills[i].entrant(game, i) for i in ids])]
+    for i, own, form in zip(ids, learned_skills, model.form(ids), strict=True):
+        skill, roles = skills[i], lobby.roles_of(lobby.entries[i], profiles[i])
         shifted = (value + skill.modifier - skill.streak_help for value in own)
         sr = skill.sr if basis == "rank" else dict(zip(skill.sr, shifted, strict=True))
+        favourite = roles[0] if roles and game.seats else None
         skills[i] = replace(skill, sr=sr, form=community.at(form), favourite=favourite)
-    return skills
-
-
-def with_skills(problem: Problem, skills: Skills) -> Problem:
-    return replace(
-        problem,
-        players=tuple(replace(p, sr=skills[p.id].sr, form=skills[p.id].form) for p in problem.players),
-    )
-
-
-async def revise_teams(
-    tx: Tx, match: MatchRow, *, drop_in: bool = False, learned: Ratings | None = None
-) -> None:
-    """Start a new revision of the teams: older buttons go stale, and what was said of the teams lapses.
-
-    A `drop_in` is someone joining or leaving a running match, which leaves buttons and votes standing.
-    """
-    seats = await tx.find(SeatRow, match_id=match.id)
-    chance = await win_chance(tx, await tx.game(match.game_id), seats, learned)
-    if not drop_in:
-        for seat in await tx.objects(SeatRow, id=tuple(seat.id for seat in seats if seat.vote is not None)):
-            seat.vote = None
-        match.revision += 1
-    match.optimal, match.worse_by, match.win_chance = False, None, chance
-
-
-async def win_chance(tx: Tx, game: Game, seats: list[SeatRow], learned: Ratings | None) -> float | None:
-    """From the learned ratings, whatever the teams were balanced on, and without the losing-streak help."""
-    players = await players_by_id(tx, (seat.player_id for seat in seats))
-    teams = Entrants(game).playing(seats, {i for i, player in players.items() if player.is_bot})
-    if not all(teams):
-        return None
-    learned = learned or await ratings.load_ratings_if_quick(tx, game)
-    return learned.win_chance(teams) if learned else None
+    return Skills(basis, skills, learned)

@@ -3,57 +3,59 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import balancer
 from balancer import Lineup, Problem
 from balancer.alternative import Alternative, alternative_to
 from balancer.problem import Teams
-from balancer.ratings import Ratings
 from bot.config.lobby import Basis
-from bot.guilds.scope import Tx
-from bot.lobbies.night import Night
-from bot.lobbies.skills import Skills, load_skills, with_skills
-from bot.stats.ratings import load_ratings
+from bot.db.tables.matches import MatchRow
+from bot.guilds.scope import Outdated, Tx
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.rotation import problem_for
+from bot.lobbies.skills import Skills, load_skills
+
+_ARRANGED = attrgetter("ticket", "must_play", "lock_team", "lock_role", "modifier", "roles", "volunteer_role")
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    night: Night
-    basis: Basis
+    lobby: Lobby
     skills: Skills
-    learned: Ratings
+    problem: Problem
 
     @classmethod
-    async def take(cls, tx: Tx, night: Night, basis: Basis) -> "Snapshot":
-        learned = await load_ratings(tx, night.game)
-        return cls(night, basis, await load_skills(tx, night, basis, learned), learned)
-
-    def problem(self) -> Problem:
-        return with_skills(self.night.problem(), self.skills)
+    async def take(cls, tx: Tx, lobby: Lobby, basis: Basis, *matches: MatchRow) -> "Snapshot":
+        """Of those who are free or in these matches."""
+        skills = await load_skills(tx, lobby, basis)
+        return cls(lobby, skills, skills.added_to(problem_for(lobby, *matches)))
 
     async def search(self, problem: Problem, seed: int, avoid: Sequence[Teams] = ()) -> Lineup:
-        if self.basis == "random":
+        at_random = self.skills.basis == "random"
+        if at_random:
             problem = replace(problem, game=problem.game.model_copy(update={"factors": {}}))
-        method = self.night.options.method
+        method = self.lobby.options.method
         lineup = await asyncio.to_thread(balancer.balance, problem, seed=seed, method=method, avoid=avoid)
-        return replace(lineup, optimal=False) if self.basis == "random" else lineup
+        return replace(lineup, optimal=False) if at_random else lineup
 
     async def alternative(self, lineup: Lineup, seed: int) -> Alternative | None:
-        if self.basis == "random" or not (lineup.doubtful and lineup.bench):
+        if self.skills.basis == "random" or not (lineup.doubtful and lineup.bench):
             return None
-        return await asyncio.to_thread(alternative_to, self.problem(), lineup, seed)
+        return await asyncio.to_thread(alternative_to, self.problem, lineup, seed)
 
-    def holds(self, fresh: Night, *, allow_arrivals: bool = False) -> bool:
-        """Whether a search on this snapshot answers for the lobby as it is now."""
-        if fresh is self.night:
-            return True
-        before, now = self.night.problem(), fresh.problem()
-        if allow_arrivals:
-            return before.game == now.game and all(
-                fresh.attendees.get(player.id) == self.night.attendees[player.id] for player in before.players
-            )
-        return before == now and all(
-            (a.player, a.modifier) == (fresh.attendees[i].player, fresh.attendees[i].modifier)
-            for i, a in self.night.attendees.items()
-            if a.available
-        )
+    def require_current(self, lobby: Lobby, *matches: MatchRow) -> None:
+        """Raise `Outdated` unless a search on this snapshot answers for the lobby as it is now.
+
+        Whoever has arrived since is as someone who arrives just after, so a rush can't put a match off.
+        """
+        ids = [player.id for player in self.problem.players]
+        available = all(lobby.is_available(i, *matches) for i in ids)
+        if not available or _searched_on(lobby, ids) != _searched_on(self.lobby, ids):
+            raise Outdated("The lobby kept changing while the teams were being made. Try again.")
+
+
+def _searched_on(lobby: Lobby, player_ids: Sequence[int]) -> object:
+    players = [(_ARRANGED(lobby.entries[i]), lobby.entries[i].player.profiles) for i in player_ids]
+    wishes = lobby.pairs(together=True), lobby.pairs(together=False)
+    return lobby.game, lobby.options, lobby.history, wishes, players

@@ -1,89 +1,117 @@
-"""Finding a lobby and the people in it."""
+"""Loading a lobby: once in a transaction, in four statements."""
 
-import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 
-from bot.db.tables.events import EventRow, EventStatus
-from bot.db.tables.lobbies import EntryRow, LobbyRow
-from bot.db.tables.roster import PlayerRow
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import joinedload
+
+from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.matches import OPEN, MatchRow
 from bot.errors import UserError
+from bot.guilds.games import find_game
 from bot.guilds.scope import Guild, Tx
-from bot.roster.lookup import names_containing, pick_player
+from bot.guilds.transaction import Row, is_id
+from bot.lobbies.lobby import Lobby
+from bot.matches.log import tonight
+from bot.matches.state import Status, refusal
+
+# The rotation looks back this far, which bounds what a click reads in a lobby that is never closed.
+HISTORY = 100
+
+_LOBBY = (
+    select(LobbyRow)
+    .where(LobbyRow.guild_id == bindparam("guild"), LobbyRow.id == bindparam("lobby"))
+    .options(joinedload(LobbyRow.wishes))
+)
+_OPEN_LOBBIES = select(LobbyRow).where(LobbyRow.guild_id == bindparam("guild"), LobbyRow.closed_at.is_(None))
+_ID_IN_CHANNEL = _OPEN_LOBBIES.where(LobbyRow.channel_id == bindparam("channel")).with_only_columns(
+    LobbyRow.id
+)
+_MATCHES = select(MatchRow).where(MatchRow.guild_id == bindparam("guild")).options(joinedload(MatchRow.seats))
+_OPEN_MATCHES = _MATCHES.where(MatchRow.status.in_(OPEN))
+_MATCH = _MATCHES.where(MatchRow.id == bindparam("match"))
 
 
-async def open_lobbies(tx: Tx) -> Sequence[LobbyRow]:
-    return await tx.objects(LobbyRow, closed_at=None)
+async def find_lobby(tx: Tx, lobby_id: int) -> Lobby | None:
+    """Open or closed, if it is this guild's."""
+    if lobby_id not in tx.loaded.lobbies:
+        found = await _load(tx, _LOBBY, lobby=lobby_id) if is_id(lobby_id) else []
+        if not found:
+            return None
+        (row,), config = found, await tx.config()
+        await row.awaitable_attrs.entries
+        history, matches = await tonight(tx, row.night_id, HISTORY), await open_matches(tx)
+        game = find_game(config, row.game_id)
+        tx.loaded.lobbies[lobby_id] = Lobby(row, config, game, history, matches, tx.now, tx.facts)
+    return tx.loaded.lobbies[lobby_id]
 
 
-async def lobby_in(tx: Tx, channel_id: int) -> LobbyRow | None:
-    return next(iter(await tx.objects(LobbyRow, channel_id=channel_id, closed_at=None)), None)
+async def load_lobby(tx: Tx, lobby_id: int) -> Lobby:
+    """The lobby that another row refers to, open or closed."""
+    if lobby := await find_lobby(tx, lobby_id):
+        return lobby
+    raise UserError("That lobby has been deleted.")
 
 
-async def lobby_id_in(guild: Guild, channel_id: int) -> int:
-    async with guild.read() as tx:
-        return await require_lobby_id(tx, channel_id)
-
-
-async def require_lobby_id(tx: Tx, channel_id: int) -> int:
-    if found := await tx.find(LobbyRow, channel_id=channel_id, closed_at=None):
-        return found[0].id
-    if await tx.first(
-        tx.select(EventRow, EventRow.channel_id == channel_id, EventRow.status == EventStatus.UPCOMING)
-    ):
-        raise UserError(
-            "No lobby is open in this channel yet. /event show has the sign-up for the next, "
-            "and a host can start one now with /lobby open."
-        )
-    raise UserError("No lobby is open in this channel. A host can start one with /lobby open.")
-
-
-async def require_lobby(tx: Tx, lobby_id: int) -> LobbyRow:
-    lobby = await tx.get(LobbyRow, lobby_id)
-    if lobby is None or lobby.closed_at:
+async def require_lobby(tx: Tx, lobby_id: int) -> Lobby:
+    lobby = await find_lobby(tx, lobby_id)
+    if lobby is None or lobby.closed:
         raise UserError("That lobby is closed. A host can start a new one with /lobby open.")
     return lobby
 
 
-def in_queue_order(entries: Iterable[EntryRow]) -> list[EntryRow]:
-    return sorted(entries, key=lambda entry: (entry.ticket, entry.id))
-
-
-async def entries_of(tx: Tx, lobby: LobbyRow) -> Sequence[EntryRow]:
-    return in_queue_order(await tx.objects(EntryRow, lobby_id=lobby.id))
-
-
-async def entries_among(tx: Tx, lobby: LobbyRow, player_ids: Collection[int]) -> Sequence[EntryRow]:
-    ids = tuple(e.id for e in await tx.find(EntryRow, lobby_id=lobby.id) if e.player_id in player_ids)
-    return in_queue_order(await tx.objects(EntryRow, id=ids))
-
-
-async def entry_of_account(tx: Tx, lobby: LobbyRow, user_id: int) -> EntryRow | None:
-    own = [player.id for player in await tx.find(PlayerRow, discord_id=user_id)]
-    return next(iter(await entries_among(tx, lobby, own)), None)
-
-
-async def size_and_next_ticket(tx: Tx, lobby: LobbyRow) -> tuple[int, int]:
-    tickets = [entry.ticket for entry in await tx.find(EntryRow, lobby_id=lobby.id)]
-    # From the clock, so that the ticket of someone who has just left isn't given to the next to come.
-    return len(tickets), max(max(tickets, default=0) + 1, time.time_ns() // 1000)
-
-
-async def end_ready_check(tx: Tx, lobby: LobbyRow) -> None:
-    if lobby.ready_until:
-        lobby.ready_until = lobby.ready_basis = None
-        for entry in await entries_of(tx, lobby):
-            entry.ready = None
-
-
-def pick_entry(entries: Sequence[EntryRow], text: str) -> EntryRow:
-    absent = "{name} isn't in this lobby. Add them with /lobby add."
-    player = pick_player([entry.player for entry in entries], text, absent)
-    return next(entry for entry in entries if entry.player is player)
-
-
-async def suggest_present(guild: Guild, channel_id: int, typed: str) -> list[str]:
+async def read_lobby(guild: Guild, lobby_id: int) -> Lobby:
     async with guild.read() as tx:
-        lobby = await lobby_in(tx, channel_id)
-        return (
-            names_containing((entry.player for entry in await entries_of(tx, lobby)), typed) if lobby else []
+        return await require_lobby(tx, lobby_id)
+
+
+async def require_match(
+    tx: Tx, match_id: int, *statuses: Status, revision: int | None = None
+) -> tuple[Lobby, MatchRow]:
+    """The match, provided that it is in one of `statuses` and is still what the clicked panel showed."""
+    match = next((match for match in await open_matches(tx) if match.id == match_id), None)
+    if match is None:
+        if not (found := await _load(tx, _MATCH, match=match_id) if is_id(match_id) else []):
+            raise UserError("That match doesn't exist in this server.")
+        (match,) = found
+    if statuses and match.status not in statuses:
+        raise refusal(match)
+    if revision is not None and revision != match.revision:
+        raise UserError(
+            f"Match {match.number} changed just before your click. Look at the panel and try again."
         )
+    return await load_lobby(tx, match.lobby_id), match
+
+
+async def reload_history(tx: Tx, night_id: int) -> None:
+    """For when a result has been recorded or changed."""
+    history = await tonight(tx, night_id, HISTORY)
+    for lobby in tx.loaded.lobbies.values():
+        if lobby.row.night_id == night_id:
+            lobby.history = history
+
+
+async def open_matches(tx: Tx) -> list[MatchRow]:
+    """The guild's, as `Lobby.guild_matches` has them."""
+    if tx.loaded.matches is None:
+        tx.loaded.matches = await _load(tx, _OPEN_MATCHES)
+    return tx.loaded.matches
+
+
+async def _load(tx: Tx, query: Select[Row], **parameters: int) -> list[Row]:
+    return list((await tx.session.scalars(query, {"guild": tx.guild_id, **parameters})).unique())
+
+
+async def open_lobby_rows(tx: Tx) -> Sequence[LobbyRow]:
+    """Oldest first, with nothing else of each loaded."""
+    return sorted(await tx.all(_OPEN_LOBBIES, guild=tx.guild_id), key=lambda row: row.id)
+
+
+async def open_lobby_id(tx: Tx, channel_id: int) -> int | None:
+    return next(
+        (row.id for row in await tx.rows(_ID_IN_CHANNEL, guild=tx.guild_id, channel=channel_id)), None
+    )
+
+
+async def lobby_in(tx: Tx, channel_id: int) -> Lobby | None:
+    return await find_lobby(tx, await open_lobby_id(tx, channel_id) or 0)

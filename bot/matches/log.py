@@ -23,7 +23,7 @@ from sqlalchemy import (
 
 from balancer.rotation import Round
 from bot.db.tables.lobbies import LobbyRow
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import COUNTED, GETS_RESULT, MatchRow, SeatRow, SeatState
 from bot.db.tables.roster import PlayerRow
 from bot.guilds.scope import Tx
 from bot.matches.state import DRAW, Outcome, Status
@@ -46,13 +46,20 @@ def _in_night(night_id: int | BindParameter[int]) -> ColumnElement[bool]:
     return MatchRow.lobby_id.in_(lobbies) & (MatchRow.number > began_after.scalar_subquery())
 
 
+_LATEST_TONIGHT = (
+    select(MatchRow.id)
+    .where(_in_night(bindparam("night")), MatchRow.status == Status.FINISHED)
+    .order_by(MatchRow.id.desc())
+    .limit(bindparam("most"))
+)
 _TONIGHT = (
     select(MatchRow.number, MatchRow.lobby_id, MatchRow.winner, MatchRow.map_name, MatchRow.series)
     # A substitute who gets no result keeps their turn, as if they had stayed on the bench.
-    .add_columns(SeatRow.player_id, case((SeatRow.credited, SeatRow.team)), OUTCOME, SeatRow.filled)
+    .add_columns(SeatRow.player_id, case((SeatRow.state != SeatState.STANDING_IN, SeatRow.team)))
+    .add_columns(OUTCOME, SeatRow.filled)
     .join(SeatRow, SeatRow.match_id == MatchRow.id)
-    .where(_in_night(bindparam("night")), MatchRow.status == Status.FINISHED)
-    .where(or_(SeatRow.credited, SeatRow.seated))
+    .where(MatchRow.id.in_(_LATEST_TONIGHT.correlate(None)))
+    .where(SeatRow.state != SeatState.LEFT, SeatRow.state != SeatState.WATCHING)
     .order_by(*IN_ORDER)
 )
 _SINCE = select(MatchRow.id).where(
@@ -65,11 +72,12 @@ _SINCE = select(MatchRow.id).where(
 _RESULT = (MatchRow.id, *IN_ORDER, MatchRow.winner, MatchRow.score_one, MatchRow.score_two)
 _SEAT = (
     # A seat from before a reset of the player's rating goes under an id that no player has.
-    *(SeatRow.player_id + SeatRow.forgotten_in * 2**40, SeatRow.team, SeatRow.role, SeatRow.seated),
-    *(SeatRow.credited, SeatRow.moved_from, SeatRow.declared, SeatRow.modifier, SeatRow.community_mean),
+    *(SeatRow.player_id + SeatRow.forgotten_in * 2**40, SeatRow.team, SeatRow.role, SeatRow.state),
+    *(SeatRow.moved_from, SeatRow.declared, SeatRow.modifier, SeatRow.community_mean),
     *(cast(SeatRow.ranks, Text), PlayerRow.is_bot),
 )
 _LATEST_SINCE = _SINCE.order_by(*(column.desc() for column in IN_ORDER)).limit(bindparam("most"))
+_LATEST_POSITIONS = _LATEST_SINCE.with_only_columns(*IN_ORDER)
 _MATCHES_SINCE = _SINCE.with_only_columns(*_RESULT).order_by(*IN_ORDER)
 _IN_TEAMS = select(SeatRow.match_id, *_SEAT).join(PlayerRow).where(SeatRow.team.is_not(None))
 _SEATS_SINCE = _IN_TEAMS.where(SeatRow.match_id.in_(_SINCE))
@@ -145,13 +153,9 @@ class Played:
         )
 
 
-async def tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
-    """The finished matches of every lobby of one night, oldest first."""
-    return await tx.derived((Played, night_id), lambda: _load_tonight(tx, night_id), from_results=True)
-
-
-async def _load_tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
-    rows = await tx.rows(_TONIGHT, night=night_id)
+async def tonight(tx: Tx, night_id: int, most: int = 2**31 - 1) -> tuple[Played, ...]:
+    """The finished matches of every lobby of one night, or the latest of them, oldest first."""
+    rows = await tx.rows(_TONIGHT, night=night_id, most=most)
     matches = []
     for (number, lobby_id, winner, map_name, series), group in groupby(rows, key=lambda row: tuple(row[:5])):
         seats = [row[5:] for row in group]
@@ -164,9 +168,14 @@ async def _load_tonight(tx: Tx, night_id: int) -> tuple[Played, ...]:
     return tuple(matches)
 
 
+async def positions_since(tx: Tx, game_id: str, start: Position | None, most: int) -> list[Position]:
+    """Those of the game's last few results after `start`, the latest first."""
+    return [tuple(row) for row in await tx.rows(_LATEST_POSITIONS, **_since(tx, game_id, start), most=most)]
+
+
 async def has_results(tx: Tx, game_id: str, start: Position | None, count: int) -> bool:
     """Whether at least this many of the game's results follow `start`."""
-    return len(await tx.rows(_LATEST_SINCE, **_since(tx, game_id, start), most=count)) == count
+    return len(await positions_since(tx, game_id, start, count)) == count
 
 
 async def results_since(tx: Tx, game_id: str, start: Position | None) -> Results:
@@ -178,17 +187,11 @@ async def results_since(tx: Tx, game_id: str, start: Position | None) -> Results
 
 
 async def latest_results(tx: Tx, game_id: str, start: Position | None, most: int) -> Results:
-    """The last few of `results_since`, in one query whose answer is kept."""
-
-    async def load() -> Results:
-        rows = await tx.rows(_LATEST_WITH_SEATS, **_since(tx, game_id, start), most=most)
-        split = -len(_RESULT)
-        seats = {
-            match: [row[1:split] for row in own] for match, own in groupby(rows, lambda row: row[split:])
-        }
-        return list(seats), {match[0]: own for match, own in seats.items()}
-
-    return await tx.derived((game_id, start, most), load, from_results=True)
+    """The last few of `results_since`, in one query."""
+    rows = await tx.rows(_LATEST_WITH_SEATS, **_since(tx, game_id, start), most=most)
+    split = -len(_RESULT)
+    seats = {match: [row[1:split] for row in own] for match, own in groupby(rows, lambda row: row[split:])}
+    return list(seats), {match[0]: own for match, own in seats.items()}
 
 
 def _since(tx: Tx, game_id: str, start: Position | None) -> dict[str, Any]:
@@ -204,7 +207,9 @@ async def last_result_at(tx: Tx, night_id: int) -> datetime | None:
 async def latest_result(tx: Tx, channel_id: int, *, or_elsewhere: bool) -> int | None:
     """A match's id. This channel's results come before any other's."""
     here = LobbyRow.channel_id == channel_id
-    query = select(MatchRow.id).join(LobbyRow).where(*finished(tx, None), *[here] * (not or_elsewhere))
+    query = select(MatchRow.id).join(LobbyRow).where(*finished(tx, None))
+    if not or_elsewhere:
+        query = query.where(here)
     return await tx.first(query.order_by(here.desc(), *(column.desc() for column in IN_ORDER)))
 
 
@@ -216,7 +221,7 @@ def finished(tx: Tx, game_id: str | None, period: Period = ALL_TIME) -> list[Col
 
 def on_record(tx: Tx, game_id: str, period: Period, player_id: int) -> list[ColumnElement[bool]]:
     """As `finished`, with voided matches too. Given a player, only those that they played."""
-    own = SeatRow.player_id == player_id, SeatRow.credited, SeatRow.team.is_not(None)
+    own = SeatRow.player_id == player_id, SeatRow.state.in_(GETS_RESULT)
     return [
         MatchRow.guild_id == tx.guild_id,
         MatchRow.status.in_((Status.FINISHED, Status.VOIDED)),
@@ -226,9 +231,9 @@ def on_record(tx: Tx, game_id: str, period: Period, player_id: int) -> list[Colu
     ]
 
 
-def credited_seats(tx: Tx, game_id: str | None, period: Period, *columns: Any) -> Select[*tuple[Any, ...]]:
+def counted_seats(tx: Tx, game_id: str | None, period: Period, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).join_from(SeatRow, MatchRow, SeatRow.match_id == MatchRow.id)
-    return query.where(*finished(tx, game_id, period), SeatRow.credited)
+    return query.where(*finished(tx, game_id, period), SeatRow.state.in_(COUNTED))
 
 
 async def tallies(tx: Tx, game_id: str, period: Period, *conditions: ColumnElement[bool]) -> dict[int, Tally]:
@@ -236,7 +241,7 @@ async def tallies(tx: Tx, game_id: str, period: Period, *conditions: ColumnEleme
     counts = (
         func.count(case((OUTCOME.in_([kind]), 1))) for kind in (Outcome.WIN, Outcome.DRAW, Outcome.LOSS)
     )
-    query = credited_seats(tx, game_id, period, SeatRow.player_id, *counts)
+    query = counted_seats(tx, game_id, period, SeatRow.player_id, *counts)
     rows = await tx.rows(query.where(SeatRow.team.is_not(None), *conditions).group_by(SeatRow.player_id))
     return {player_id: Tally(*counted) for player_id, *counted in rows}
 
@@ -252,7 +257,7 @@ def recent_turnout(tx: Tx, game_ids: Sequence[str], matches: int) -> Subquery:
 async def turnout(tx: Tx, lobby_id: int, since: datetime, until: datetime) -> set[int]:
     """Who played or sat out a match of this lobby, or of one split from it, between these times."""
     lobbies = select(LobbyRow.id).where(or_(LobbyRow.id == lobby_id, LobbyRow.parent_id == lobby_id))
-    seats = credited_seats(tx, None, ALL_TIME, SeatRow.player_id)
+    seats = counted_seats(tx, None, ALL_TIME, SeatRow.player_id)
     query = seats.where(MatchRow.lobby_id.in_(lobbies), MatchRow.finished_at.between(since, until))
     return {seat.player_id for seat in await tx.rows(query)}
 
@@ -307,5 +312,5 @@ async def own_marks(tx: Tx, marks: Collection[int]) -> set[tuple[int, int]]:
 
 
 def _wins(tx: Tx, *columns: Any) -> Select[*tuple[Any, ...]]:
-    query = credited_seats(tx, None, ALL_TIME, SeatRow.player_id, *columns)
+    query = counted_seats(tx, None, ALL_TIME, SeatRow.player_id, *columns)
     return query.where(OUTCOME.in_([Outcome.WIN])).group_by(SeatRow.player_id)

@@ -1,4 +1,4 @@
-"""Where a series stands: a fold over its maps."""
+"""Where a series stands. Its score is counted from its maps' results."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

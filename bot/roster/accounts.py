@@ -5,9 +5,10 @@ from sqlalchemy import or_
 from bot.db.tables.claims import ClaimKind, ClaimRow
 from bot.db.tables.roster import BanRow, PlayerRow
 from bot.errors import UserError
+from bot.facts import ProfilesChanged, RosterChanged
 from bot.guilds.scope import Tx
 from bot.roster.lookup import bans_in_force
-from bot.roster.membership import claimants_entries
+from bot.roster.membership import claimants_entries, delete_entries
 from bot.roster.player import Profile, change_profiles
 
 
@@ -25,11 +26,13 @@ async def take_unconfirmed(tx: Tx, row: PlayerRow, user_id: int) -> None:
     await require_claimable(tx, row, user_id)
     await tx.delete(ClaimRow, ClaimRow.discord_id == user_id, ClaimRow.kind == ClaimKind.ASKED)
     row.discord_id, row.claim_pending = user_id, True
+    tx.note(RosterChanged())
 
 
 async def attach(tx: Tx, row: PlayerRow, user_id: int) -> None:
     """Link for good. The account must have no other row."""
     row.discord_id, row.claim_pending = user_id, False
+    tx.note(RosterChanged())
     change_profiles(row, _settled)
     for entry in await claimants_entries(tx, row):
         entry.by_claimant = False
@@ -57,13 +60,15 @@ async def release(tx: Tx, row: PlayerRow) -> None:
 
 async def withdraw(tx: Tx, row: PlayerRow) -> None:
     """Take back what an unconfirmed claimant did, and nothing that a host did."""
-    for entry in await claimants_entries(tx, row):
-        await tx.session.delete(entry)
+    await delete_entries(tx, await claimants_entries(tx, row))
     row.left_place = None
     row.discord_id, row.claim_pending = None, False
     before = row.profiles
     change_profiles(row, _without_unconfirmed)
     row.profiles = {family: data for family, data in row.profiles.items() if data or not before[family]}
+    tx.note(RosterChanged())
+    if row.profiles != before:
+        tx.note(ProfilesChanged(frozenset([row.id])))
     await tx.session.flush()
 
 

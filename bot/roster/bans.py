@@ -9,6 +9,7 @@ from sqlalchemy import or_
 
 from bot.db.tables.roster import BanRow, PlayerRow
 from bot.errors import UserError
+from bot.facts import RosterChanged
 from bot.guilds.scope import Guild, Tx
 from bot.roster.accounts import release
 from bot.roster.lookup import bans_in_force, by_account, find_player, mentioned
@@ -98,6 +99,7 @@ async def ban(guild: Guild, whom: Whom, duration: str | None, reason: str) -> tu
         if row is None:
             return Ban.from_row(stored, None), None
         await leave_queues(tx, [row.id])
+        tx.note(RosterChanged())
         return Ban.from_row(stored, row.name), await playing_in(tx, row)
 
 

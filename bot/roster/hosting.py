@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.db.tables.claims import ClaimKind, ClaimRow
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
+from bot.facts import RosterChanged
 from bot.guilds.scope import Guild, Tx
 from bot.roster.accounts import attach, release
 from bot.roster.edits import Edit
@@ -37,6 +38,7 @@ async def add_row(
     returning, former_id = await _returning(tx, name, user_id)
     row = returning or tx.add(PlayerRow())
     put_on_roster(row, name)
+    tx.note(RosterChanged())
     await tx.session.flush()
     if user_id:
         await _link(tx, row, user_id)
@@ -73,6 +75,7 @@ async def rename(guild: Guild, name: str, new_name: str) -> tuple[str, str]:
                 f"{other.name} is on the roster already. If they are one person, use /roster merge."
             )
         old_name, row.name, row.name_key = row.name, clean_name(new_name), name_key(new_name)
+        tx.note(RosterChanged())
         return old_name, row.name
 
 
@@ -91,6 +94,7 @@ async def unlink(guild: Guild, name: str) -> str:
         if row.claim_pending:
             await release(tx, row)
         row.discord_id = None
+        tx.note(RosterChanged())
         return row.name
 
 

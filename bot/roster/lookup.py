@@ -5,21 +5,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Select
+from sqlalchemy import ColumnElement, Select, bindparam, select
 
 from balancer.text import listing, squash
 from bot.db.tables.roster import BanRow, PlayerRow, PlayerStatus
 from bot.errors import UserError
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.roster.player import MAX_NAME, RosterPlayer, fold, name_key, short_name
+from bot.guilds.transaction import is_id
+from bot.roster.player import MAX_NAME, fold, name_key, short_name
 
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 _DIGITS = re.compile(r"#.*|(?<=\D)\d{4,7}$")
 _MOST_NEAR = 3
-# A row that changes gets a new copy, and an erased player goes with their last one.
-_by_copy: WeakKeyDictionary[PlayerRow, RosterPlayer] = WeakKeyDictionary()
+_BY_ACCOUNT = select(PlayerRow).where(
+    PlayerRow.guild_id == bindparam("guild"), PlayerRow.discord_id == bindparam("user")
+)
+_BANS = select(BanRow).where(BanRow.guild_id == bindparam("guild")).order_by(BanRow.id)
 
 
 def on_roster(tx: Tx) -> Select[PlayerRow]:
@@ -28,9 +30,11 @@ def on_roster(tx: Tx) -> Select[PlayerRow]:
 
 async def by_account(tx: Tx, user_id: int) -> PlayerRow | None:
     """The member's player, even one that they have only claimed. For any power, use `acting_as`."""
-    if user_id >= 2**63:
-        return None
-    return next(iter(await tx.objects(PlayerRow, discord_id=user_id)), None)
+    return (
+        next(iter(await tx.all(_BY_ACCOUNT, guild=tx.guild_id, user=user_id)), None)
+        if is_id(user_id)
+        else None
+    )
 
 
 async def acting_as(tx: Tx, actor: Actor) -> PlayerRow | None:
@@ -48,10 +52,7 @@ def not_confirmed(name: str) -> UserError:
 
 
 async def by_name(tx: Tx, name: str) -> PlayerRow | None:
-    # Release 1.0.0 kept a tag's full-width characters in its key.
-    key, literal = name_key(name), name.replace("\0", "").encode(errors="ignore").decode().casefold()
-    named = tx.select(PlayerRow, PlayerRow.name_key.in_((key, literal)))
-    return await tx.first(named.order_by(PlayerRow.name_key != literal))
+    return await tx.first(tx.select(PlayerRow, PlayerRow.name_key == name_key(name)))
 
 
 async def find_player(tx: Tx, text: str, advice: str = "Add them with /roster add.") -> PlayerRow:
@@ -94,11 +95,6 @@ def only_one(rows: Sequence[PlayerRow], text: str, if_none: str) -> PlayerRow:
             f"{text} could be {listing((row.name for row in rows), last='or')}. Give the full name."
         )
     return rows[0]
-
-
-async def players_by_id(tx: Tx, ids: Iterable[int]) -> dict[int, RosterPlayer]:
-    copies = await tx.find(PlayerRow, id=tuple(ids))
-    return {c.id: _by_copy.get(c) or _by_copy.setdefault(c, RosterPlayer.from_row(c)) for c in copies}
 
 
 async def require_player(tx: Tx, player_id: int) -> PlayerRow:
@@ -149,7 +145,7 @@ def _near(name: str, names: Mapping[int, str]) -> dict[int, str]:
 
 
 async def bans_in_force(tx: Tx) -> Sequence[BanRow]:
-    return [ban for ban in await tx.objects(BanRow) if ban.until is None or ban.until > tx.now]
+    return [ban for ban in await tx.all(_BANS, guild=tx.guild_id) if ban.until is None or ban.until > tx.now]
 
 
 def ban_on(bans: Sequence[BanRow], player: PlayerRow) -> BanRow | None:

@@ -7,9 +7,10 @@ from sqlalchemy import Select, or_, select
 
 from bot.db.tables.claims import ClaimKind, ClaimRow
 from bot.db.tables.lobbies import DuoRequestRow, EntryRow, WishRow
-from bot.db.tables.matches import MatchRow, SeatRow, Status
+from bot.db.tables.matches import SEATED, MatchRow, SeatRow, Status
 from bot.db.tables.roster import PlayerRow, PlayerStatus
 from bot.errors import UserError
+from bot.facts import PlayerLeft, Reason, RosterChanged
 from bot.guilds.scope import Actor, Tx
 from bot.roster.lookup import by_name, mentioned
 from bot.roster.player import MAX_NAME, NAMELESS, clean_name, fold, name_key
@@ -31,6 +32,7 @@ async def enrol(tx: Tx, actor: Actor, given: str = "") -> PlayerRow:
     row.discord_id = actor.user_id
     if former:
         await tx.session.delete(former)
+    tx.note(RosterChanged())
     await tx.session.flush()
     return row
 
@@ -76,18 +78,25 @@ async def remove_players(tx: Tx, rows: Iterable[PlayerRow]) -> None:
             tx.add(ClaimRow(player_id=row.id, discord_id=row.discord_id, kind=ClaimKind.FORMER))
         row.status, row.name_key, row.discord_id, row.claim_pending = PlayerStatus.REMOVED, None, None, False
     await tx.session.flush()
+    tx.note(RosterChanged())
     removed = _removed(tx)
     await leave_queues(tx, removed)
     await tx.delete(ClaimRow, ClaimRow.player_id.in_(removed), ClaimRow.kind == ClaimKind.ASKED)
 
 
 async def leave_queues(tx: Tx, player_ids: Select[int] | list[int]) -> None:
-    for entry in await tx.all(tx.select(EntryRow, EntryRow.player_id.in_(player_ids))):
-        await tx.session.delete(entry)
+    await delete_entries(tx, await tx.all(tx.select(EntryRow, EntryRow.player_id.in_(player_ids))))
     await tx.delete(
         DuoRequestRow, or_(DuoRequestRow.asker_id.in_(player_ids), DuoRequestRow.partner_id.in_(player_ids))
     )
     await tx.delete(WishRow, or_(WishRow.first_id.in_(player_ids), WishRow.second_id.in_(player_ids)))
+
+
+async def delete_entries(tx: Tx, entries: Iterable[EntryRow]) -> None:
+    """For changes to the roster, which load no lobby. The follow-ups load those that it concerns."""
+    for entry in entries:
+        await tx.session.delete(entry)
+        tx.note(PlayerLeft(entry.lobby_id, entry, Reason.NO_LONGER_ELIGIBLE))
 
 
 async def queued_by_host(tx: Tx, row: PlayerRow) -> bool:
@@ -103,7 +112,7 @@ async def claimants_entries(tx: Tx, row: PlayerRow) -> Sequence[EntryRow]:
 
 async def playing_in(tx: Tx, row: PlayerRow) -> int | None:
     """The number of a match that keeps the player's seat even if they leave the queue. A draft doesn't."""
-    return await tx.first(_matches_of(row).where(MatchRow.status == Status.READY, SeatRow.seated))
+    return await tx.first(_matches_of(row).where(MatchRow.status == Status.READY, SeatRow.state.in_(SEATED)))
 
 
 def _matches_of(row: PlayerRow) -> Select[int]:

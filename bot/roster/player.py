@@ -14,6 +14,8 @@ from balancer.text import LONGEST_TEXT
 from bot.config.stored import Stored
 from bot.db.tables.roster import PlayerRow, PlayerStatus
 from bot.errors import UserError
+from bot.facts import ProfilesChanged, RosterChanged
+from bot.guilds.scope import Tx
 
 MAX_NAME = 64
 # What past matches call a player who was erased, and what is left of one who was merged away.
@@ -89,8 +91,15 @@ class RosterPlayer:
         return short_name(self.name)
 
 
-def save_profile(row: PlayerRow, game: Game, profile: Profile) -> None:
-    row.profiles = {**row.profiles, game.family: profile.dump()}
+def profile_of(row: PlayerRow, game: Game) -> Profile:
+    return Profile.model_validate(row.profiles.get(game.family, {}))
+
+
+def save_profile(tx: Tx, row: PlayerRow, game: Game, profile: Profile) -> None:
+    if (dumped := profile.dump()) != row.profiles.get(game.family):
+        row.profiles = {**row.profiles, game.family: dumped}
+        tx.note(RosterChanged())
+        tx.note(ProfilesChanged(frozenset([row.id]), game.family))
 
 
 def change_profiles(row: PlayerRow, change: Callable[[Profile], Profile]) -> None:
@@ -150,8 +159,9 @@ def accounts_of(players: Iterable[RosterPlayer]) -> list[int]:
     return [player.discord_id for player in players if player.discord_id]
 
 
-def display_names(players: "list[RosterPlayer]") -> dict[int, str]:
+def display_names(players: Sequence[RosterPlayer | PlayerRow]) -> dict[int, str]:
     """Short names by id, in full where two of these players would otherwise look the same."""
-    shorts = [player.short_name for player in players]
-    uses = Counter(map(fold, shorts))
-    return {p.id: p.name if uses[fold(s)] > 1 else s for p, s in zip(players, shorts, strict=True)}
+    names = {p.id: shown_name(p.name, p.status) if isinstance(p, PlayerRow) else p.name for p in players}
+    shorts = {i: short_name(name) for i, name in names.items()}
+    uses = Counter(map(fold, shorts.values()))
+    return {i: names[i] if uses[fold(short)] > 1 else short for i, short in shorts.items()}

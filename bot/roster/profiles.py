@@ -75,7 +75,7 @@ async def edit_row(tx: Tx, viewer: Viewer, row: PlayerRow, game: Game, change: E
     editor = Editor(game, family, was, by_host=viewer.is_host)
     editor.apply(change)
     if editor.profile != was:
-        save_profile(row, game, editor.profile)
+        save_profile(tx, row, game, editor.profile)
     if change.notes is not None:
         with naming("Notes"):
             row.notes = cells.notes(cells.tidy(change.notes))

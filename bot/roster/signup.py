@@ -16,8 +16,6 @@ from bot.roster.ranks import family_of, first_ranks, is_held, read_rank
 
 # In place of a rank's key: the rank that counts first in the favourite role.
 FAVOURITES_RANK = ""
-# A form from release 1.0.0 had room for this many ranks. Beyond that, its first stood for all.
-_OLD_FORMS_RANKS = 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ async def sign_up(tx: Tx, game: Game, actor: Actor, form: Signup) -> tuple[Playe
     else:
         said = profile.claimed_ranks | {field.key: rank for field, rank in given.items()}
         profile = profile.model_copy(update={"ranks": profile.ranks | ranks, "claimed_ranks": said})
-    save_profile(row, game, profile.model_copy(update={"roles": roles}))
+    save_profile(tx, row, game, profile.model_copy(update={"roles": roles}))
     await tx.session.flush()
     return row, unused
 
@@ -82,8 +80,6 @@ def _is_gap(game: Game, family: Sequence[Game], profile: Profile, field: RankFie
 def _read_ranks(game: Game, roles: tuple[str, ...], form: Signup) -> dict[RankField, float]:
     every = first_ranks(game, game.role_names)
     meant = {field.key: [field] for field in every} | {FAVOURITES_RANK: first_ranks(game, roles[:1])}
-    if len(every) > _OLD_FORMS_RANKS:
-        meant[every[0].key] = first_ranks(game, roles)
     return {
         field: rank
         for key, text in form.ranks.items()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from balancer.game import Game
 from balancer.text import counted, listing
-from bot.roster.player import RosterPlayer, clean_name, fold, short_name
+from bot.roster.player import RosterPlayer, fold, short_name
 from bot.roster_files import extras
 from bot.roster_files.columns import HEROES, NAME, NOTES, PREFERENCE, ROLES, Values, columns_for, values_of
 from bot.roster_files.reader import updated
@@ -51,11 +51,7 @@ def compare(
 ) -> Changes:
     roster = players_in(state.roster)
     removed = {fold(player.name): player for player in players_in(state.removed)}
-    # Release 1.0.0 could store one tag twice, once with a full-width mark. The plain one is meant.
-    stored = {
-        fold(p.name): p
-        for p in sorted(roster, key=lambda p: p.name.isascii() or p.name == clean_name(p.name))
-    }
+    stored = {fold(player.name): player for player in roster}
     # A player whose row was rejected is still in the file.
     named = {fold(name) for name in (*(row.values[NAME] for row in rows), *rejected)}
     absent = [p for key, p in stored.items() if key not in named and p.profiles.keys() <= {game.family}]

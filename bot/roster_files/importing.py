@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from balancer.game import Game
 from bot import timers
@@ -14,7 +14,7 @@ from bot.guilds.channels import choose_game
 from bot.guilds.file_work import file_work
 from bot.guilds.games import find_game, games_of
 from bot.guilds.reviews import open_review, require_review
-from bot.guilds.scope import Actor, Guild, Tx
+from bot.guilds.scope import Actor, Guild, Outdated, Tx
 from bot.matches.log import logged_wins
 from bot.roster.membership import remove_players
 from bot.roster.player import fold
@@ -28,7 +28,6 @@ from bot.roster_files.table import Answers
 # The kind of the review, and of the timer that drops a forgotten one with the people's data in it.
 IMPORT = "import"
 _KEEP_SECONDS = 24 * 3600
-_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,12 @@ class _Plan:
     absent_ids: list[int]
 
 
+class _Applying(NamedTuple):
+    payload: dict[str, Any]
+    game: Game
+    roster: stored.State
+
+
 async def preview(
     guild: Guild, actor: Actor, data: bytes, game_name: str | None, channel_id: int = 0
 ) -> Preview:
@@ -73,7 +78,7 @@ async def preview(
     shown, payload = await _prepare(guild, source)
     async with guild.write() as tx:
         review_id = await open_review(tx, IMPORT, actor, payload)
-        await timers.schedule(tx, IMPORT, review_id, _KEEP_SECONDS)
+        timers.schedule(tx, IMPORT, review_id, _KEEP_SECONDS)
     return replace(shown, review_id=review_id)
 
 
@@ -89,40 +94,38 @@ async def reopen(guild: Guild, review_id: int, answers: Answers | None = None) -
 
 async def apply(guild: Guild, review_id: int, *, removing: int | None = None) -> str:
     """Merge the file in, and count the changes. To replace, give the number of removals that was agreed."""
-    async with guild.read() as tx:
-        payload = (await require_review(tx, IMPORT, review_id)).payload
-        game, seen = await tx.game(payload["game"]), await stored.state(tx, payload["marks"])
-    if not payload["ready"]:
-        raise UserError("This preview has open questions, or no row that can be imported.")
 
-    def plan_for(state: stored.State, plan: _Plan | None) -> tuple[_Plan, list[dict[str, Any]]]:
-        if plan is None or plan.basis != state.digest():
+    async def read(tx: Tx) -> _Applying:
+        payload = (await require_review(tx, IMPORT, review_id)).payload
+        if not payload["ready"]:
+            raise UserError("This preview has open questions, or no row that can be imported.")
+        return _Applying(payload, await tx.game(payload["game"]), await stored.state(tx, payload["marks"]))
+
+    def plan_for(seen: _Applying) -> tuple[_Plan, list[dict[str, Any]]]:
+        payload, game, state = seen
+        plan = _Plan(**payload["plan"])
+        if removing or plan.basis != state.digest():
             rows = [Row(*row) for row in json.loads(_unpack(payload["rows"]))]
             plan = _plan(
                 compare(game, rows, payload["rejected"], state, replacing=removing is not None), state
             )
         return plan, json.loads(_unpack(plan.records))
 
-    # Planning is slow, so it never happens under the write lock. If the roster moves, it starts again.
-    known = None if removing else _Plan(**payload["plan"])
-    for _ in range(_ATTEMPTS):
-        plan, records = await file_work(guild, plan_for, seen, known)
-        async with guild.write() as tx:
-            if (await require_review(tx, IMPORT, review_id)).payload["answers"] != payload["answers"]:
-                raise UserError("An answer in the preview has just changed. Check it, and press Apply again.")
-            if (now := await stored.state(tx, payload["marks"])) != seen:
-                seen = now
-                continue
-            if removing is not None:
-                if len(plan.absent_ids) != removing:
-                    raise UserError(
-                        "The roster has changed, so nothing was done. Go back, and replace it again."
-                    )
-                await remove_players(tx, await stored.rows_by_id(tx, plan.absent_ids))
-            await stored.save(tx, records)
-            await _close(tx, review_id)
+    async def save(tx: Tx, seen: _Applying, planned: tuple[_Plan, list[dict[str, Any]]]) -> str:
+        plan, records = planned
+        if (await require_review(tx, IMPORT, review_id)).payload["answers"] != seen.payload["answers"]:
+            raise UserError("An answer in the preview has just changed. Check it, and press Apply again.")
+        if await stored.state(tx, seen.payload["marks"]) != seen.roster:
+            raise Outdated("The roster keeps changing, so nothing was done. Press Apply again in a moment.")
+        if removing is not None:
+            if len(plan.absent_ids) != removing:
+                raise UserError("The roster has changed, so nothing was done. Go back, and replace it again.")
+            await remove_players(tx, await stored.rows_by_id(tx, plan.absent_ids))
+        await stored.save(tx, records)
+        await _close(tx, review_id)
         return plan.summary
-    raise UserError("The roster keeps changing, so nothing was done. Press Apply again in a moment.")
+
+    return await guild.search_and_save(read, lambda seen: file_work(guild, plan_for, seen), save)
 
 
 async def discard(guild: Guild, review_id: int) -> None:
@@ -131,10 +134,9 @@ async def discard(guild: Guild, review_id: int) -> None:
         await _close(tx, review_id)
 
 
-async def expire(guild: Guild, timer: timers.Timer) -> None:
+async def expire(guild: Guild, review_id: int) -> None:
     async with guild.write() as tx:
-        if await timers.consume(tx, timer):
-            await _close(tx, timer.subject_id)
+        await _close(tx, review_id)
 
 
 def people_in(payload: dict[str, Any]) -> set[str | int]:
@@ -147,7 +149,7 @@ def people_in(payload: dict[str, Any]) -> set[str | int]:
 
 async def _close(tx: Tx, review_id: int) -> None:
     await tx.delete(ReviewRow, ReviewRow.id == review_id, ReviewRow.kind == IMPORT)
-    await timers.cancel(tx, IMPORT, review_id)
+    timers.cancel(tx, IMPORT, review_id)
 
 
 async def _prepare(guild: Guild, source: dict[str, Any]) -> tuple[Preview, dict[str, Any]]:

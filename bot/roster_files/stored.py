@@ -11,6 +11,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 
 from bot.db.tables.claims import ClaimKind, ClaimRow
 from bot.db.tables.roster import PlayerRow, PlayerStatus
+from bot.facts import ProfilesChanged, RosterChanged
 from bot.guilds.scope import Tx
 from bot.matches.log import own_marks
 from bot.roster.player import Profile, RosterPlayer, name_key
@@ -108,6 +109,13 @@ async def save(tx: Tx, records: Sequence[dict[str, Any]]) -> None:
     for statement, rows in steps:
         for start in range(0, len(rows), _BATCH):
             await tx.session.execute(statement, rows[start : start + _BATCH])
+    if records:
+        tx.note(RosterChanged())
+        tx.note(
+            ProfilesChanged(
+                frozenset(r["player_id"] for r in records if {"player_id", "profiles"} <= r.keys())
+            )
+        )
     # A player who is back no longer waits for their former member to join.
     back = select(PlayerRow.id).where(
         PlayerRow.guild_id == tx.guild_id, PlayerRow.status == PlayerStatus.ON_ROSTER

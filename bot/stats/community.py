@@ -56,6 +56,6 @@ def community_of(game: Game, players: Iterable[tuple[Sequence[str], Mapping[str,
 
 
 async def load_community(tx: Tx, game: Game) -> Community:
-    stored = await tx.remembered(_PROFILES, guild=tx.guild_id, family=f'"{game.family}"')
+    stored = await tx.rows(_PROFILES, guild=tx.guild_id, family=f'"{game.family}"')
     profiles = (by_family.get(game.family, {}) for (by_family,) in stored)
     return community_of(game, ((p.get("roles", ()), p.get("ranks", {})) for p in profiles))

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, func, select
 
 from bot.csv_text import write_csv
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import COUNTED, MatchRow, SeatRow
 from bot.db.tables.ratings import CorrectionRow
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
@@ -133,8 +133,8 @@ async def _read(tx: Tx, only: Filter, skip: int, most: int) -> list[PastMatch]:
     seats = (
         select(SeatRow.match_id, SeatRow.team, PlayerRow.name, PlayerRow.status)
         .join(PlayerRow, SeatRow.player_id == PlayerRow.id)
-        .where(SeatRow.match_id.in_(ids), SeatRow.credited)
-        .order_by(SeatRow.id)
+        .where(SeatRow.match_id.in_(ids), SeatRow.state.in_(COUNTED))
+        .order_by(SeatRow.__table__.c.id)
     )
     async for batch in tx.batches(seats):
         for match_id, team, name, status in batch:

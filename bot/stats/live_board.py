@@ -24,7 +24,7 @@ async def place(
         board = LiveBoard(channel_id=channel_id, game_id=game.id, order=order, all_time=all_time)
         await tx.configure(live_board=board)
         panels.post(tx, PANEL, 0, channel_id=channel_id)
-        await timers.cancel(tx, TIMER, 0)
+        timers.cancel(tx, TIMER, 0)
 
 
 async def remove(guild: Guild) -> None:
@@ -38,18 +38,18 @@ async def forget_channel(tx: Tx, channel_id: int) -> None:
         await tx.configure(live_board=None)
 
 
-async def outdate_soon(tx: Tx) -> None:
-    await timers.schedule_unless_set(tx, TIMER, 0, PAUSE_SECONDS)
+def outdate_soon(tx: Tx) -> None:
+    timers.schedule_unless_set(tx, TIMER, 0, PAUSE_SECONDS)
 
 
-async def outdate_now(tx: Tx) -> None:
+def outdate_now(tx: Tx) -> None:
     panels.outdate(tx, PANEL, 0)
-    await timers.cancel(tx, TIMER, 0)
+    timers.cancel(tx, TIMER, 0)
 
 
-async def pause_is_over(guild: Guild, timer: timers.Timer) -> None:
+async def pause_is_over(guild: Guild) -> None:
     async with guild.write() as tx:
-        if await timers.consume(tx, timer) and (board := (await tx.config()).live_board):
+        if board := (await tx.config()).live_board:
             if await panels.exists(tx, PANEL, 0):
                 panels.outdate(tx, PANEL, 0)
             else:

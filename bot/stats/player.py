@@ -10,12 +10,12 @@ from sqlalchemy.orm import aliased
 from balancer.game import Game
 from balancer.ratings.records import FORM_MATCHES
 from bot.config.guild import Audience
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import GETS_RESULT, MatchRow, SeatRow
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
 from bot.guilds.channels import game_meant
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.matches.log import IN_ORDER, OUTCOME, Period, Tally, credited_seats, tallies
+from bot.matches.log import IN_ORDER, OUTCOME, Period, Tally, counted_seats, tallies
 from bot.matches.state import Outcome
 from bot.roster.lookup import by_account, find_player, on_roster
 from bot.roster.player import RosterPlayer
@@ -79,7 +79,7 @@ async def player_stats(
         game, player = await game_meant(tx, game_name, channel_id), RosterPlayer.from_row(row)
         span = await find_span(tx, span_key)
         shows_rating = (await tx.config()).shows_ratings_to(audience) and not span.over
-        own = credited_seats(tx, game.id, span.period, SeatRow.team, SeatRow.role, OUTCOME.label("outcome"))
+        own = counted_seats(tx, game.id, span.period, SeatRow.team, SeatRow.role, OUTCOME.label("outcome"))
         seats = await tx.rows(own.where(SeatRow.player_id == player.id).order_by(*IN_ORDER))
         teammates = await _best_teammates(tx, game, span.period, player.id)
         ratings, community = await load_ratings(tx, game), await load_community(tx, game)
@@ -104,7 +104,7 @@ async def _best_teammates(
     tx: Tx, game: Game, period: Period, player_id: int
 ) -> tuple[tuple[str, Tally], ...]:
     own = aliased(SeatRow)
-    own_teams = select(own.match_id, own.team).where(own.player_id == player_id, own.credited)
+    own_teams = select(own.match_id, own.team).where(own.player_id == player_id, own.state.in_(GETS_RESULT))
     own_matches = MatchRow.id.in_(own_teams.with_only_columns(own.match_id))
     together = await tallies(
         tx, game.id, period, own_matches, tuple_(SeatRow.match_id, SeatRow.team).in_(own_teams)

@@ -74,20 +74,18 @@ async def withdraw(guild: Guild, role_ids: Collection[int]) -> bool:
     async with guild.write() as tx:
         before = (await tx.config()).rank_roles
         config = await tx.configure(rank_roles=[each for each in before if each.role_id not in role_ids])
-        await review_soon(tx)
+        review_soon(tx)
         return config.rank_roles != before
 
 
-async def review_soon(tx: Tx) -> None:
-    await timers.schedule_unless_set(tx, TIMER, 0, PAUSE_SECONDS)
+def review_soon(tx: Tx) -> None:
+    timers.schedule_unless_set(tx, TIMER, 0, PAUSE_SECONDS)
 
 
-async def begin_review(guild: Guild, timer: timers.Timer) -> list[RoleChange]:
+async def begin_review(guild: Guild) -> list[RoleChange]:
     """All that is to change, one member after another."""
     async with guild.write() as tx:
-        if not await timers.consume(tx, timer):
-            return []
-        await timers.schedule(tx, TIMER, 1, _BACKSTOP_SECONDS)
+        timers.schedule(tx, TIMER, 1, _BACKSTOP_SECONDS)
     async with guild.read() as tx:
         held = {(row.discord_id, row.role_id) for row in await tx.all(tx.select(RoleGrantRow))}
         earned = await _earned(tx, held)
@@ -97,14 +95,14 @@ async def begin_review(guild: Guild, timer: timers.Timer) -> list[RoleChange]:
 
 async def end_review(guild: Guild, settled: Sequence[RoleChange], *, more: bool) -> None:
     async with guild.write() as tx:
-        await timers.cancel(tx, TIMER, 1)
+        timers.cancel(tx, TIMER, 1)
         grants = [(change.account, change.role_id) for change in settled]
         await tx.delete(RoleGrantRow, tuple_(RoleGrantRow.discord_id, RoleGrantRow.role_id).in_(grants))
         for change in settled:
             if change.give:
                 tx.add(RoleGrantRow(discord_id=change.account, role_id=change.role_id))
         if more:
-            await review_soon(tx)
+            review_soon(tx)
 
 
 async def _earned(tx: Tx, held: Set[Grant]) -> set[Grant]:

@@ -5,19 +5,21 @@ further back marks it stale, and it serves for the moment that `refresh` takes t
 """
 
 import asyncio
-from dataclasses import replace
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from balancer.game import Game
 from balancer.ratings import Ratings
 from bot import timers
-from bot.db.changes import RowChange
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.ratings import CheckpointRow
-from bot.guilds.scope import Guild, Tx
-from bot.matches.log import Position, has_results, latest_results, results_since
-from bot.matches.state import result_changed
+from bot.facts import RatingsChanged
+from bot.guilds.scope import Guild, Outdated, Tx
+from bot.matches.log import Position, has_results, latest_results, positions_since, results_since
 from bot.stats.replay import Stretch
 
 TIMER = "ratings"
@@ -30,10 +32,7 @@ _BACKSTOP_SECONDS = 60
 
 _OWN = CheckpointRow.guild_id == bindparam("guild"), CheckpointRow.game_id == bindparam("game")
 _CHECKPOINT = select(CheckpointRow).where(*_OWN)
-_OUTLINE = select(
-    CheckpointRow.finished_at, CheckpointRow.number, CheckpointRow.stale, CheckpointRow.settings
-).where(*_OWN)
-_DATA = select(CheckpointRow.data).where(*_OWN)
+_WHOLE_CHECKPOINT = select(CheckpointRow.__table__).where(*_OWN)
 
 
 async def load_ratings(tx: Tx, game: Game) -> Ratings:
@@ -49,27 +48,29 @@ async def load_ratings_if_quick(tx: Tx, game: Game) -> Ratings | None:
     if not await has_results(tx, game.id, start, QUICK):
         return await _catch_up(tx, game, ratings, start)
     await _checkpoint(tx, game.id)
-    await timers.schedule(tx, TIMER, 0, 0)
+    timers.schedule(tx, TIMER, 0, 0)
     return None
 
 
-async def follow_result(tx: Tx, change: RowChange[MatchRow]) -> None:
-    """Mind the checkpoint when a match gains, changes or loses its result."""
-    match, new = change.row, change.was("finished_at") is None
-    if not result_changed(change):
-        return
-    finished_at = match.finished_at or change.was("finished_at")
-    saved = await _outline(tx, match.game_id) or await _checkpoint(tx, match.game_id)
-    own, start = (finished_at, match.number), _position(saved)
-    latest = await _latest(tx, await tx.game(match.game_id), start)
-    # A new last result can't be in a checkpoint that is being made.
-    if not new or latest.end != own:
-        (await _checkpoint(tx, match.game_id)).version += 1
-    if start and own <= start:
-        (await _checkpoint(tx, match.game_id)).stale = True
-        await timers.schedule(tx, TIMER, 0, 0 if new else _BACKSTOP_SECONDS)
-    elif new and not saved.stale and len(latest.matches) >= MOST_LAG:
-        await timers.schedule(tx, TIMER, 0, 0)
+async def follow_new_result(tx: Tx, match: MatchRow) -> None:
+    assert match.finished_at
+    saved, own = await _checkpoint(tx, match.game_id), (match.finished_at, match.number)
+    start = _position(saved)
+    later = await positions_since(tx, match.game_id, start, MOST_LAG)
+    # Unless the clock has gone back, the result is the last, which no checkpoint takes in.
+    if later[:1] != [own]:
+        saved.version += 1
+    saved.stale = saved.stale or bool(start and own <= start)
+    if saved.stale or len(later) == MOST_LAG:
+        timers.schedule(tx, TIMER, 0, 0)
+
+
+async def follow_changed_result(tx: Tx, match: MatchRow, finished_at: datetime) -> None:
+    saved = await _checkpoint(tx, match.game_id)
+    saved.version += 1
+    if (start := _position(saved)) and (finished_at, match.number) <= start:
+        saved.stale = True
+        timers.schedule(tx, TIMER, 0, _BACKSTOP_SECONDS)
 
 
 async def forget_all(tx: Tx) -> None:
@@ -79,50 +80,70 @@ async def forget_all(tx: Tx) -> None:
         row = await _checkpoint(tx, game_id)
         row.stale, row.version = True, row.version + 1
     if played:
-        await timers.schedule(tx, TIMER, 0, 0)
+        timers.schedule(tx, TIMER, 0, 0)
+        tx.note(RatingsChanged(seats_rewritten=True))
 
 
 async def refresh(guild: Guild) -> None:
     """Bring every checkpoint that is stale or far behind up to date."""
     async with guild.read() as tx:
-        game_ids = await tx.all(select(CheckpointRow.game_id).where(CheckpointRow.guild_id == tx.guild_id))
-    for game_id in game_ids:
-        while not await _try_refresh(guild, game_id):
-            pass
+        due = [row.game_id for row in await tx.all(tx.select(CheckpointRow)) if await _is_due(tx, row)]
+    for game_id in due:
+        # Whoever keeps changing the past refreshes the ratings afterwards.
+        with suppress(Outdated):
+            await guild.search_and_save(partial(_begin_replay, game_id=game_id), _replay, _save_replay)
 
 
-async def _try_refresh(guild: Guild, game_id: str) -> bool:
-    """Read, replay outside any transaction, and save unless the past has changed in the meantime."""
-    async with guild.read() as tx:
-        game, seen = await tx.game(game_id), await _find(tx, game_id)
-        if seen is None:
-            return True
-        ratings = Ratings(game)
-        start = None if seen.stale else await _resume(tx, game, ratings)
-        if not seen.stale and not await has_results(tx, game_id, start, MOST_LAG):
-            return True
-        stretch = Stretch(game, *await results_since(tx, game_id, start))
-    stretch = replace(stretch, matches=stretch.matches[:-LAG])
-    await asyncio.to_thread(_fold, ratings, stretch)
-    async with guild.write() as tx:
-        row = await _find(tx, game_id)
-        if row is None or (row.id, row.version) != (seen.id, seen.version):
-            return False
-        row.finished_at, row.number = stretch.end or start or (None, 0)
-        row.stale, row.settings, row.data = False, ratings.settings, ratings.save()
-        if not await tx.first(tx.select(CheckpointRow, CheckpointRow.stale.is_(True))):
-            await timers.cancel(tx, TIMER, 0)
-    return True
+class _Replay(NamedTuple):
+    checkpoint: CheckpointRow
+    ratings: Ratings
+    start: Position | None
+    stretch: Stretch
+
+
+async def _is_due(tx: Tx, saved: CheckpointRow) -> bool:
+    usable = saved.settings == Ratings(await tx.game(saved.game_id)).settings
+    return saved.stale or await has_results(tx, saved.game_id, _position(saved) if usable else None, MOST_LAG)
+
+
+async def _begin_replay(tx: Tx, game_id: str) -> _Replay:
+    game, saved = await tx.game(game_id), await _find(tx, game_id)
+    if saved is None:
+        raise Outdated("This server's data was erased.")
+    ratings = Ratings(game)
+    start = None if saved.stale else await _resume(tx, game, ratings)
+    matches, seats = await results_since(tx, game_id, start)
+    return _Replay(saved, ratings, start, Stretch(game, matches[:-LAG], seats))
+
+
+async def _replay(replay: _Replay) -> Ratings:
+    await asyncio.to_thread(_fold, replay.ratings, replay.stretch)
+    return replay.ratings
+
+
+async def _save_replay(tx: Tx, replay: _Replay, ratings: Ratings) -> None:
+    seen = replay.checkpoint
+    row = await _find(tx, seen.game_id)
+    if row is None or (row.id, row.version) != (seen.id, seen.version):
+        raise Outdated("A past result changed while the ratings were being learned.")
+    if row.stale:
+        tx.note(RatingsChanged(seats_rewritten=False))
+    row.finished_at, row.number = replay.stretch.end or replay.start or (None, 0)
+    row.stale, row.settings, row.data = False, ratings.settings, ratings.save()
+    if await tx.first(tx.select(CheckpointRow, CheckpointRow.stale.is_(True))):
+        timers.schedule(tx, TIMER, 0, _BACKSTOP_SECONDS)
+    else:
+        timers.cancel(tx, TIMER, 0)
 
 
 async def _resume(tx: Tx, game: Game, ratings: Ratings) -> Position | None:
     """Restore the checkpoint, if there is one worth having, and say where in the log it stands."""
-    saved = await _outline(tx, game.id)
+    saved = next(iter(await tx.rows(_WHOLE_CHECKPOINT, guild=tx.guild_id, game=game.id)), None)
     if saved is None or saved.settings != ratings.settings or saved.finished_at is None:
         return None
     if saved.stale and not await has_results(tx, game.id, None, QUICK):
         return None
-    ratings.restore((await tx.remembered(_DATA, guild=tx.guild_id, game=game.id))[0].data)
+    ratings.restore(saved.data)
     return _position(saved)
 
 
@@ -144,11 +165,6 @@ def _fold(ratings: Ratings, stretch: Stretch) -> None:
 async def _latest(tx: Tx, game: Game, start: Position | None) -> Stretch:
     """All of the results after `start`, unless there are more than MOST_LAG."""
     return Stretch(game, *await latest_results(tx, game.id, start, MOST_LAG + 1))
-
-
-async def _outline(tx: Tx, game_id: str) -> CheckpointRow | None:
-    """The checkpoint without its data, for reading."""
-    return next(iter(await tx.remembered(_OUTLINE, guild=tx.guild_id, game=game_id)), None)
 
 
 async def _find(tx: Tx, game_id: str) -> CheckpointRow | None:

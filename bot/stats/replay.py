@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
@@ -11,7 +11,7 @@ from typing import Any
 from balancer.game import Game
 from balancer.ratings import Entrant, Result
 from balancer.ratings.evidence import Sides
-from bot.db.tables.matches import SeatRow
+from bot.db.tables.matches import SeatRow, SeatState
 from bot.matches.log import Position
 
 
@@ -28,13 +28,13 @@ class Entrants:
         # A long log repeats the same few texts.
         self._ranks = lru_cache(4096)(lambda text: ranks_by_role(game, json.loads(text)))
 
-    def playing(self, seats: Sequence[SeatRow], bots: Set[int]) -> Sides:
-        """Those who are seated now, whoever is to be credited."""
+    def playing(self, seats: Sequence[SeatRow]) -> Sides:
+        """From those who are seated now, whoever is to get the result."""
         return self.of(
             [
                 (
-                    *(s.player_id, s.team, s.role, s.seated, s.seated, s.moved_from, s.declared, s.modifier),
-                    *(s.community_mean, json.dumps(s.ranks or {}), s.player_id in bots),
+                    *(s.player_id, s.team, s.role, SeatState.PLAYING, s.moved_from, s.declared, s.modifier),
+                    *(s.community_mean, json.dumps(s.ranks), s.player.is_bot),
                 )
                 for s in seats
             ]
@@ -44,12 +44,12 @@ class Entrants:
         """From seats as `results_since` gives them."""
         teams: tuple[list[Entrant], list[Entrant]] = ([], [])
         sizes = [0, 0]
-        for player, team, role, seated, credited, moved_from, declared, modifier, mean, text, is_bot in seats:
+        for player, team, role, state, moved_from, declared, modifier, mean, text, is_bot in seats:
             if not team:
                 continue
             side = teams[team - 1]
-            sizes[team - 1] += seated
-            if seated if is_bot else credited:
+            sizes[team - 1] += state.seated
+            if state.seated if is_bot else state.gets_result:
                 if is_bot or text == "{}":
                     ranks = (math.nan if declared is None else float(declared),) * len(self._roles)
                 else:

@@ -1,23 +1,27 @@
-"""Making a tournament's teams from its lobby: snapshot, search in a thread, and commit."""
+"""Making a tournament's teams from its lobby."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 from balancer import NoLegalTeams
 from balancer.many import MOST_TEAMS, make_teams, teams_for
-from balancer.ratings import Ratings
 from balancer.text import counted
 from balancer.tournament.fixtures import Format, Rules
 from bot import panels
 from bot.config.lobby import Basis
 from bot.db.tables.tournaments import MemberRow, TeamRow, TournamentRow
 from bot.errors import UserError
+from bot.facts import TournamentChanged
 from bot.guilds.scope import Guild, Tx
-from bot.lobbies.night import Night, load_night
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.rotation import problem_for
 from bot.lobbies.seating import new_seed
-from bot.lobbies.skills import Skills, load_skills, with_skills
-from bot.lobbies.store import require_lobby
+from bot.lobbies.skills import Skills, skills_from
+from bot.lobbies.snapshot import Snapshot
+from bot.lobbies.store import load_lobby, require_lobby
+from bot.stats.ratings import load_ratings, load_ratings_if_quick
 from bot.tournaments import state
 from bot.tournaments.state import Phase, Tournament
 
@@ -54,56 +58,74 @@ class Plan:
             raise UserError("An elimination match needs a winner, so its best-of must be odd.")
 
 
-def basis_of(night: Night) -> Basis:
-    return "rating" if night.options.basis == "random" else night.options.basis
-
-
-async def skills_in(tx: Tx, night: Night, basis: Basis, learned: Ratings | None = None) -> Skills:
+async def skills_in(tx: Tx, lobby: Lobby) -> Skills:
     """Without the help for a losing streak, which is for teams that are made anew for each match."""
-    return await load_skills(tx, replace(night, history=()), basis, learned)
+    learned = await (load_ratings_if_quick if tx.writes else load_ratings)(tx, lobby.game)
+    basis: Basis = "rating" if lobby.options.basis == "random" else lobby.options.basis
+    return await skills_from(tx, lobby, basis if learned else "rank", learned, standings={})
+
+
+async def _snapshot(tx: Tx, lobby: Lobby) -> Snapshot:
+    skills = await skills_in(tx, lobby)
+    return Snapshot(lobby, skills, skills.added_to(problem_for(lobby, *lobby.matches)))
 
 
 async def create(guild: Guild, lobby_id: int, plan: Plan, count: int | None = None) -> int:
     """Post the preview, in place of any that hasn't started. Returns the number of teams."""
-    async with guild.read() as tx:
-        night = await load_night(tx, await require_lobby(tx, lobby_id))
+
+    async def read(tx: Tx) -> Snapshot:
         await _preview_in(tx, lobby_id)
-        skills = await skills_in(tx, night, basis_of(night))
-    count, places = await _search(night, skills, count, plan=plan)
-    async with guild.write() as tx:
-        names = _NAMES.split()
-        titles = [names[i % 26] + f" {i // 26 + 1}" * (i >= 26) for i in range(count)]
-        row = await add_tournament(tx, lobby_id, night.game.id, plan, titles, given=False)
-        await add_members(tx, row, places, ())
-    return count
+        return await _snapshot(tx, await require_lobby(tx, lobby_id))
+
+    async def save(tx: Tx, snapshot: Snapshot, places: Places) -> int:
+        lobby, names = await require_lobby(tx, lobby_id), _NAMES.split()
+        snapshot.require_current(lobby, *lobby.matches)
+        seeds = range(len({seed for seed, _ in places.values()}))
+        titles = [names[i] if i < 26 else f"{names[i % 26]} {i // 26 + 1}" for i in seeds]
+        add_members(
+            tx, await add_tournament(tx, lobby_id, lobby.game.id, plan, titles, given=False), places, ()
+        )
+        return len(titles)
+
+    return await guild.search_and_save(read, partial(_search, count=count, plan=plan), save)
 
 
 async def reshuffle(
-    guild: Guild, tournament_id: int, revision: int, captains: Collection[int] | None = None
+    guild: Guild, tournament_id: int, revision: int, named: Collection[int] | None = None
 ) -> None:
     """Make the teams again from the lobby as it is now. A named captain keeps their team's name."""
-    async with guild.read() as tx:
+
+    def captains_of(tournament: Tournament) -> Collection[int]:
+        return (
+            {member.player_id for member in tournament.members if member.captain} if named is None else named
+        )
+
+    async def read(tx: Tx) -> tuple[Snapshot, Tournament]:
         tournament = await state.require(tx, tournament_id, Phase.PREVIEW, revision=revision)
         if tournament.row.teams_given:
             raise UserError("These teams came from a file. Swap players, or create the tournament again.")
-        night = await load_night(tx, tournament.lobby)
-        skills = await skills_in(tx, night, basis_of(night))
-    if captains is None:
-        captains = {member.player_id for member in tournament.members if member.captain}
-    _, places = await _search(night, skills, len(tournament.teams), captains)
-    async with guild.write() as tx:
+        return await _snapshot(tx, await load_lobby(tx, tournament.lobby.id)), tournament
+
+    async def save(tx: Tx, seen: tuple[Snapshot, Tournament], places: Places) -> None:
         tournament = await state.require(tx, tournament_id, Phase.PREVIEW, revision=revision)
+        lobby, captains = await load_lobby(tx, tournament.lobby.id), captains_of(tournament)
+        seen[0].require_current(lobby, *lobby.matches)
         _carry_names(tournament, places, captains)
         await tx.delete(MemberRow, MemberRow.tournament_id == tournament_id)
-        await add_members(tx, tournament.row, places, captains)
-        tournament.row.game_id = night.game.id
+        add_members(tx, tournament.row, places, captains)
+        tournament.row.game_id = lobby.game.id
         tournament.row.revision += 1
+        tx.note(TournamentChanged(tournament_id))
+
+    await guild.search_and_save(
+        read, lambda seen: _search(seen[0], len(seen[1].teams), captains_of(seen[1])), save
+    )
 
 
 async def _search(
-    night: Night, skills: Skills, count: int | None, captains: Collection[int] = (), plan: Plan | None = None
-) -> tuple[int, Places]:
-    problem = with_skills(night.problem(), skills)
+    snapshot: Snapshot, count: int | None, captains: Collection[int] = (), plan: Plan | None = None
+) -> Places:
+    problem = snapshot.problem
     if count is None:
         # With too few, the search says what is lacking.
         count = max(await asyncio.to_thread(teams_for, problem), FEWEST_TEAMS)
@@ -114,7 +136,7 @@ async def _search(
     except NoLegalTeams as error:
         raise UserError(f"This lobby can't fill {counted(count, 'team')}: {error}") from error
     seats = {seat.player_id: (seed, seat.role) for seed, team in enumerate(made.teams) for seat in team}
-    return count, {i: seats[i] for i in night.attendees if i in seats}
+    return {player.id: seats[player.id] for player in problem.players if player.id in seats}
 
 
 def _carry_names(tournament: Tournament, places: Places, captains: Collection[int]) -> None:
@@ -142,6 +164,7 @@ async def add_tournament(
     await require_lobby(tx, lobby_id)
     if preview := await _preview_in(tx, lobby_id):
         await tx.session.delete(preview)
+        tx.note(TournamentChanged(preview.id))
     row = tx.add(
         TournamentRow(
             lobby_id=lobby_id,
@@ -159,6 +182,6 @@ async def add_tournament(
     return row
 
 
-async def add_members(tx: Tx, row: TournamentRow, places: Places, captains: Collection[int]) -> None:
+def add_members(tx: Tx, row: TournamentRow, places: Places, captains: Collection[int]) -> None:
     for i, (team, role) in places.items():
         tx.add(MemberRow(tournament_id=row.id, player_id=i, team=team, role=role, captain=i in captains))

@@ -7,8 +7,9 @@ from balancer.text import listing, squash
 from bot.db.tables.roster import PlayerRow
 from bot.db.tables.tournaments import MemberRow, TeamRow
 from bot.errors import UserError
+from bot.facts import TournamentChanged
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.lobbies.store import entries_of
+from bot.lobbies.store import load_lobby
 from bot.roster.lookup import acting_as, names_containing, pick_player
 from bot.roster.player import RosterPlayer, clean_name
 from bot.tournaments import creating, state
@@ -31,7 +32,7 @@ def team_name(text: str) -> str:
 
 async def _nameable(tx: Tx, tournament: Tournament) -> list[PlayerRow]:
     """Those on a team, and the rest of the lobby, who are the substitutes."""
-    present = (entry.player for entry in await entries_of(tx, tournament.lobby))
+    present = (entry.player for entry in (await load_lobby(tx, tournament.lobby.id)).queue)
     return list(dict.fromkeys([*(member.player for member in tournament.members), *present]))
 
 
@@ -66,6 +67,7 @@ async def swap(guild: Guild, tournament_id: int, first: str, second: str) -> str
             member.team, member.captain = place[0], member.captain and place[0] not in led
             lines.append(_take_role(game, member, place[1], tournament.teams[member.team].name))
         tournament.row.revision += 1
+        tx.note(TournamentChanged(tournament_id))
         if tournament.phase is Phase.RUNNING:
             lines.append("That holds from their next match; /match sub changes one that is open.")
         return " ".join(lines)
@@ -95,6 +97,7 @@ async def name_captains(guild: Guild, tournament_id: int, names: Sequence[str]) 
             for member in tournament.members:
                 member.captain = member.player in chosen
             row.revision += 1
+            tx.note(TournamentChanged(tournament_id))
             return False
         if row.teams_given or row.started_at:
             spare = listing(sorted(p.name for p in chosen - {member.player for member in leaders.values()}))
@@ -124,6 +127,7 @@ async def rename(guild: Guild, tournament_id: int, text: str, whose: Actor | str
         if any(other is not team and other.name.casefold() == name.casefold() for other in tournament.teams):
             raise UserError(f"Another team is called {name}. Choose a different name.")
         was, team.name = team.name, name
+        tx.note(TournamentChanged(tournament_id))
         return was, name
 
 

@@ -10,12 +10,14 @@ from balancer.many import roles_within
 from balancer.text import counted
 from bot.db.tables.roster import PlayerRow
 from bot.errors import UserError
+from bot.facts import RosterChanged
 from bot.guilds.file_work import file_work
 from bot.guilds.scope import Guild, Tx
-from bot.lobbies.night import engine_player
-from bot.lobbies.queue import MAX_PLAYERS, admit
+from bot.lobbies.lobby import MAX_PLAYERS
+from bot.lobbies.queue import admit
+from bot.lobbies.rotation import as_on_roster
 from bot.lobbies.store import require_lobby
-from bot.roster.lookup import by_name, on_roster, only_one
+from bot.roster.lookup import bans_in_force, by_name, on_roster, only_one
 from bot.roster.player import RosterPlayer, name_key, save_profile
 from bot.roster_files.reader import read_players
 from bot.roster_files.stored import fields_of
@@ -33,7 +35,7 @@ class Entered:
 async def create(guild: Guild, lobby_id: int, plan: Plan, data: bytes) -> Entered:
     """The file's order is the seeding. It adds to the roster and the lobby, and changes nobody's profile."""
     async with guild.read() as tx:
-        game = await tx.game((await require_lobby(tx, lobby_id)).game_id)
+        game = (await require_lobby(tx, lobby_id)).game
     players, reading = await file_work(guild, read_players, data, game)
     if reading.issues:
         raise UserError("\n".join(["Mend the file first.", *map(str, reading.issues[:10])]))
@@ -55,13 +57,14 @@ async def create(guild: Guild, lobby_id: int, plan: Plan, data: bytes) -> Entere
         await tx.session.flush()
         if twice := [row.name for row in rows.values() if list(rows.values()).count(row) > 1]:
             raise UserError(f"That file lists {twice[0]} twice, under two spellings. Keep one row.")
-        await admit(tx, lobby, list(rows.values()), by_host=True)
+        tx.note(RosterChanged())
+        admit(lobby, list(rows.values()), await bans_in_force(tx), by_host=True)
         tournament = await add_tournament(tx, lobby_id, game.id, plan, list(teams), given=True)
         for seed, (name, team) in enumerate(teams.items()):
             captains = [rows[p.id].id for p in team if reading.teams.is_captain(p.id, p.name)][:1]
-            members = [engine_player(game, RosterPlayer.from_row(rows[p.id]), p.name) for p in team]
+            members = [as_on_roster(game, RosterPlayer.from_row(rows[p.id])) for p in team]
             roles = _roles(game, name, members, captains)
-            await add_members(tx, tournament, {p.id: (seed, roles.get(p.id)) for p in members}, captains)
+            add_members(tx, tournament, {p.id: (seed, roles.get(p.id)) for p in members}, captains)
     return Entered(len(teams), tuple(player.name for player in players if not known[player.id]))
 
 
@@ -72,7 +75,7 @@ async def _on_roster(tx: Tx, game: Game, player: RosterPlayer) -> PlayerRow | No
     if row is None and (found := await tx.all(tagged)):
         row = only_one(found, player.name, f"{player.name} isn't on the roster.")
     if row and game.family not in row.profiles:
-        save_profile(row, game, player.profile(game))
+        save_profile(tx, row, game, player.profile(game))
     return row
 
 

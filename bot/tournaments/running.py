@@ -1,12 +1,14 @@
 """What a host does to a tournament: start it, rule on forfeits and withdrawals, and end it."""
 
 from balancer.tournament.fixtures import Fixture
+from bot.db.tables.matches import MatchRow
 from bot.db.tables.tournaments import LegRow
 from bot.errors import UserError
+from bot.facts import TournamentChanged
 from bot.guilds.scope import Guild
 from bot.lobbies.lifecycle import stop_auto_start
+from bot.lobbies.store import load_lobby, require_match
 from bot.matches.state import Status
-from bot.matches.store import open_matches, require_match
 from bot.tournaments import state
 from bot.tournaments.follow import can_go_on
 from bot.tournaments.state import Phase, Tournament
@@ -15,15 +17,16 @@ from bot.tournaments.state import Phase, Tournament
 async def start(guild: Guild, tournament_id: int, revision: int) -> None:
     async with guild.write() as tx:
         tournament = await state.require(tx, tournament_id, Phase.PREVIEW, revision=revision)
-        row, lobby = tournament.row, tournament.lobby
-        if matches := await open_matches(tx, lobby.id):
+        row, lobby = tournament.row, await load_lobby(tx, tournament.lobby.id)
+        if matches := lobby.matches:
             raise UserError(
                 f"Match {matches[0].number} is still open. Report or cancel it, then press Start."
             )
-        if lobby.game_id != row.game_id:
+        if lobby.game.id != row.game_id:
             raise UserError("The lobby has changed game since these teams were made. Make them again.")
         stop_auto_start(lobby)
         row.started_at = tx.now
+        tx.note(TournamentChanged(row.id))
 
 
 async def end(guild: Guild, tournament_id: int) -> bool:
@@ -34,13 +37,15 @@ async def end(guild: Guild, tournament_id: int) -> bool:
             row.stopped = True
         else:
             await tx.session.delete(row)
+        tx.note(TournamentChanged(row.id))
         return row.started_at is not None
 
 
 async def forfeit(guild: Guild, match_id: int, seed: int) -> str:
     """A team gives up the fixture of an open match. Nobody's rating changes. Returns what happened."""
     async with guild.write() as tx:
-        tournament = await state.of_match(tx, await require_match(tx, match_id, Status.READY))
+        _, match = await require_match(tx, match_id, Status.READY)
+        tournament = await state.of_match(tx, match)
         leg = tournament.leg_of(match_id) if tournament else None
         if not tournament or not leg or seed not in (leg.team_one, leg.team_two):
             raise UserError("That team isn't playing in that match.")
@@ -53,6 +58,7 @@ async def forfeit(guild: Guild, match_id: int, seed: int) -> str:
                 forfeited_by=seed,
             )
         )
+        tx.note(TournamentChanged(leg.tournament_id))
         other = leg.team_one + leg.team_two - seed
         return f"{tournament.teams[seed].name} forfeited to {tournament.teams[other].name}."
 
@@ -64,6 +70,7 @@ async def withdraw(guild: Guild, tournament_id: int, seed: int) -> str:
         if not tournament.is_in(seed):
             raise UserError(f"{team.name} is already out.")
         team.withdrawn_in = tournament.progress.fixtures[-1].round
+        tx.note(TournamentChanged(tournament_id))
         return f"{team.name} withdrew. Its results stand, and it forfeits the rest."
 
 
@@ -84,7 +91,7 @@ async def take_back(guild: Guild, tournament_id: int, seed: int) -> str:
             await tx.session.delete(forfeits[-1])
         else:
             raise UserError(f"{team.name} has neither withdrawn nor forfeited.")
-        await tx.session.flush()
+        tx.note(TournamentChanged(tournament_id))
         stands = _what_stands(await state.load(tx, tournament.row), seed)
         return f"{team.name} is back in." if not stands else f"That is taken back. {stands}"
 
@@ -92,7 +99,7 @@ async def take_back(guild: Guild, tournament_id: int, seed: int) -> str:
 async def after_correction(guild: Guild, match_id: int) -> str:
     """What a changed result has meant for its tournament, or nothing if it is in none."""
     async with guild.read() as tx:
-        tournament = await state.of_match(tx, await require_match(tx, match_id))
+        tournament = await state.of_match(tx, await tx.one(MatchRow, match_id))
     if tournament is None or not (fixture := tournament.fixture_of(tournament.leg_of(match_id))):
         return ""
     progress = tournament.progress

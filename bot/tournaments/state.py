@@ -1,4 +1,4 @@
-"""A tournament as it stands: its teams, and the fold over its matches."""
+"""A tournament as it stands: its teams, and what its matches add up to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from sqlalchemy import select
 from balancer.tournament import Progress, fold
 from balancer.tournament.fixtures import Fixture, Format, Leg, Rules, State
 from bot.db.tables.lobbies import LobbyRow
-from bot.db.tables.matches import MatchRow
+from bot.db.tables.matches import MatchKind, MatchRow
 from bot.db.tables.tournaments import LegRow, MemberRow, TeamRow, TournamentRow
 from bot.errors import UserError
 from bot.guilds.scope import Guild, Tx
@@ -114,7 +114,12 @@ def _leg(leg: LegRow, match: MatchRow | None) -> Leg:
 
 
 async def load(tx: Tx, row: TournamentRow) -> Tournament:
-    return await tx.once((Tournament, row.id), lambda: _load(tx, row))
+    """A write loads it afresh, as any change moves its standings. A read's panels share one."""
+    if tx.writes:
+        return await _load(tx, row)
+    if row.id not in tx.loaded.tournaments:
+        tx.loaded.tournaments[row.id] = await _load(tx, row)
+    return tx.loaded.tournaments[row.id]
 
 
 async def _load(tx: Tx, row: TournamentRow) -> Tournament:
@@ -143,7 +148,7 @@ async def require(tx: Tx, tournament_id: int, *phases: Phase, revision: int | No
 
 async def of_match(tx: Tx, match: MatchRow) -> Tournament | None:
     """It costs no statement where the match is in no tournament."""
-    if not match.in_tournament:
+    if match.kind is not MatchKind.TOURNAMENT_LEG:
         return None
     row = await tx.first(tx.select(TournamentRow).join(LegRow).where(LegRow.match_id == match.id))
     return await load(tx, row) if row else None

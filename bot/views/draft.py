@@ -12,8 +12,9 @@ from balancer.explain import strength
 from balancer.game import Game
 from balancer.text import counted, listing
 from bot.config.guild import Audience
+from bot.config.pick import PickMethod
 from bot.drafts.picking import describe
-from bot.drafts.state import DraftState, PickMethod
+from bot.drafts.state import DraftState
 from bot.matches.store import MatchRef
 
 
@@ -105,7 +106,7 @@ def draft_view(state: DraftState, audience: Audience) -> DraftView:
 
 
 def draft_player(state: DraftState, player_id: int, audience: Audience) -> DraftPlayer:
-    player, skill = state.draft.player(player_id), state.snapshot.skills[player_id]
+    player, skill = state.draft.player(player_id), state.skills[player_id]
     ranks = {
         # A bare number that could be taken for the skill it curves into is called a rank.
         role: f"rank {label}" if label.isdecimal() and int(label) != skill.declared[role] else label
@@ -122,7 +123,7 @@ def draft_player(state: DraftState, player_id: int, audience: Audience) -> Draft
 
 
 def _shows_ratings(state: DraftState, audience: Audience) -> bool:
-    return state.snapshot.night.config.shows_ratings_to(audience)
+    return state.lobby.config.shows_ratings_to(audience)
 
 
 def _best_skill(player: Player) -> float:

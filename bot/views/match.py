@@ -1,28 +1,29 @@
 """A match and its lobby as the panels show them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from balancer import Lineup, Problem, Seat
 from balancer.explain import evaluate, strength
+from balancer.game import Game
 from balancer.problem import Caution
+from balancer.rotation import Standing
 from bot.config.guild import Audience
-from bot.config.lobby import Basis
-from bot.db.tables.lobbies import LobbyRow
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.config.lobby import Basis, VoiceChannels
+from bot.db.tables.matches import MatchRow, SeatRow, SeatState
 from bot.drafts.lifecycle import is_as_drafted
 from bot.guilds.scope import Guild, Tx
 from bot.lobbies.alternative import on_offer
-from bot.lobbies.night import Night, engine_player, load_night
-from bot.lobbies.skills import GUESSED
+from bot.lobbies.lobby import Absence, Lobby
+from bot.lobbies.rotation import as_on_roster, problem_for
+from bot.lobbies.store import require_match
+from bot.matches.kinds import Reporters, rules_of
 from bot.matches.score import TeamNames, describe, names_of, score_of
 from bot.matches.series import Series
-from bot.matches.state import Status, keeps_teams
-from bot.matches.store import require_match
-from bot.roster.lookup import players_by_id
+from bot.matches.state import Status
 from bot.roster.player import RosterPlayer, display_names
 from bot.views.tournament import LegView, leg_view
 
@@ -30,7 +31,8 @@ from bot.views.tournament import LegView, leg_view
 @dataclass(frozen=True, kw_only=True)
 class SeatSkill:
     rank_label: str
-    ranked: bool
+    # The roles in which the player had no rank, and one was guessed.
+    guessed: frozenset[str]
     streak_help: float
     sr: float
     form: float
@@ -42,9 +44,12 @@ class SeatView:
     name: str
     team: int | None
     role: str
-    seated: bool
-    credited: bool
+    state: SeatState
+    # For this match's reshuffles.
     locked: bool
+    # By a host, for the night.
+    locked_tonight: bool
+    absence: Absence | None
     passed_over: bool
     moved_from: int | None
     vote: int | None
@@ -74,7 +79,10 @@ class AlternativeView:
 
 @dataclass(frozen=True, kw_only=True)
 class MatchView:
-    night: Night
+    lobby: Lobby
+    voice: VoiceChannels | None
+    voice_pair: int
+    reporters: Reporters
     id: int
     number: int
     game_id: str
@@ -110,7 +118,7 @@ class MatchView:
     alternative: AlternativeView | None
 
     def seen_by(self, audience: Audience) -> "MatchView":
-        if self.night.config.shows_ratings_to(audience):
+        if self.lobby.config.shows_ratings_to(audience):
             return self
         return replace(
             self,
@@ -127,14 +135,14 @@ class MatchView:
 
     @cached_property
     def _teams(self) -> dict[int, list[SeatView]]:
-        return {number: _team(self.night, self.seats, number) for number in (1, 2)}
+        return {number: _team(self.lobby.game, self.seats, number) for number in (1, 2)}
 
     def team_name(self, number: int) -> str:
         return self.team_names[number - 1]
 
     def strength(self, number: int) -> float | None:
         return (
-            strength(self.night.game, [s.sr for s in self.analysis.lineup.teams[number - 1]])
+            strength(self.lobby.game, [s.sr for s in self.analysis.lineup.teams[number - 1]])
             if self.analysis
             else None
         )
@@ -142,26 +150,26 @@ class MatchView:
     @property
     def bench(self) -> list[SeatView]:
         """Without those whom another match has since taken."""
-        return [s for s in self.seats if s.team is None and s.player.id not in self.night.reserved]
+        return [s for s in self.seats if s.team is None and not self.lobby.match_of(s.player.id)]
 
     @cached_property
     def is_newest(self) -> bool:
         """Whether the night goes on, and this match's people are waiting for what comes next."""
-        night = self.night
+        lobby = self.lobby
         if self.status is Status.FINISHED:
-            last = [played.number for played in night.own_history[-1:]] == [self.number]
+            last = [played.number for played in lobby.own_history[-1:]] == [self.number]
         else:
-            last = all(played.number < self.number for played in night.own_history)
-        people = (seat.player.id for seat in self.seats if seat.seated or seat.credited)
-        return last and not night.closed and bool(night.room) and not night.has_moved_on(people)
+            last = all(played.number < self.number for played in lobby.own_history)
+        people = [seat.player.id for seat in self.seats if seat.state.seated or seat.state.counted]
+        return last and not lobby.closed and bool(lobby.room) and not lobby.has_moved_on(people)
 
     @cached_property
     def is_latest_result(self) -> bool:
         """Matches that ran side by side are all the latest."""
-        night = self.night
-        latest = night.own_history[-night.options.most_matches(night.game) :]
+        lobby = self.lobby
+        latest = lobby.own_history[-lobby.options.most_matches(lobby.game) :]
         recent = any(played.number == self.number for played in latest)
-        return not night.closed and recent and night.is_last_result_of_its_players(self.number)
+        return not lobby.closed and recent and lobby.is_last_result_of_its_players(self.number)
 
     @property
     def result(self) -> str:
@@ -172,34 +180,34 @@ async def read_match(
     guild: Guild, match_id: int, *statuses: Status, audience: Audience = Audience.PLAYERS
 ) -> MatchView:
     async with guild.read() as tx:
-        match = await require_match(tx, match_id, *statuses)
-        night = await load_night(tx, await tx.one(LobbyRow, match.lobby_id))
-        return await load_view(tx, night, match, audience)
+        lobby, match = await require_match(tx, match_id, *statuses)
+        return await load_view(tx, lobby, match, audience)
 
 
-async def load_view(tx: Tx, night: Night, match: MatchRow, audience: Audience) -> MatchView:
-    night = night.around(match)
-    rows = await tx.find(SeatRow, match_id=match.id)
-    seats = _seat_views(rows, await players_by_id(tx, (row.player_id for row in rows)))
-    analysis = _analyse(night, seats) if match.status == Status.READY else None
+async def load_view(tx: Tx, lobby: Lobby, match: MatchRow, audience: Audience) -> MatchView:
+    seats, rules = _seat_views(lobby, match), rules_of(match)
+    analysis = _analyse(lobby, match, seats) if match.status is Status.READY else None
     return MatchView(
-        night=night,
+        lobby=lobby,
+        voice=lobby.voice(match),
+        voice_pair=match.voice_pair,
+        reporters=rules.reporters(lobby.options),
         id=match.id,
         number=match.number,
         game_id=match.game_id,
-        status=Status(match.status),
+        status=match.status,
         revision=match.revision,
-        basis=cast(Basis, match.basis),
-        as_drafted=match.drafted and match.status == Status.READY and await is_as_drafted(tx, match),
+        basis=match.basis,
+        as_drafted=match.status is Status.READY and is_as_drafted(match),
         optimal=match.optimal,
         reshuffles=len(match.shown),
         worse_by=match.worse_by,
         team_names=names_of(match),
         leg=await leg_view(tx, match),
         map_name=match.map_name,
-        map_votes={name: sum(r.seated and r.map_vote == name for r in rows) for name in match.map_choices},
-        series=Series.of(match, night.history),
-        keeps_teams=keeps_teams(match),
+        map_votes={name: sum(seat.map_vote == name for seat in match.seated) for name in match.map_choices},
+        series=Series.of(match, lobby.history),
+        keeps_teams=rules.keeps_teams(match),
         kick_off_at=match.kick_off_at,
         reopened=match.reopened,
         winner=match.winner,
@@ -208,69 +216,70 @@ async def load_view(tx: Tx, night: Night, match: MatchRow, audience: Audience) -
         seats=seats,
         warnings=analysis.lineup.warnings if analysis else (),
         doubtful=bool(analysis and analysis.lineup.doubtful),
-        alternative=_alternative(night, match) if analysis else None,
+        alternative=_alternative(lobby, match) if analysis else None,
         win_chance=match.win_chance,
         analysis=analysis,
     ).seen_by(audience)
 
 
-def _analyse(night: Night, seats: Sequence[SeatView]) -> Analysis:
-    queue, players = night.problem(), []
+def _analyse(lobby: Lobby, match: MatchRow, seats: Sequence[SeatView]) -> Analysis:
+    queue, players = problem_for(lobby, match), []
     others = {player.id: player for player in (*queue.players, *queue.away)}
     teams: dict[int, list[Seat]] = {1: [], 2: []}
     for number, team in teams.items():
-        for seat in _team(night, seats, number):
+        for seat in _team(lobby.game, seats, number):
             assert seat.skill
-            player = others.pop(seat.player.id, None) or engine_player(night.game, seat.player, seat.name)
+            player = others.pop(seat.player.id, None) or as_on_roster(lobby.game, seat.player)
             held = seat.team if seat.locked or player.lock_team else None
             sr, form = seat.skill.sr, seat.skill.form
-            marks: dict[str, Any] = {"lock_team": held, "guessed": _guessed(night, seat)}
+            marks: dict[str, Any] = {"lock_team": held, "guessed": seat.skill.guessed}
             players.append(replace(player, name=seat.name, sr={seat.role: sr}, form=form, **marks))
             team.append(Seat(player.id, seat.role, sr))
     problem = replace(queue, players=tuple(players), away=tuple(others.values()))
     return Analysis(problem, evaluate(problem, (tuple(teams[1]), tuple(teams[2]))))
 
 
-def _team(night: Night, seats: Sequence[SeatView], number: int) -> list[SeatView]:
-    order = {role: index for index, role in enumerate(night.game.role_names)}
-    seated = (seat for seat in seats if seat.seated and seat.team == number)
+def _team(game: Game, seats: Sequence[SeatView], number: int) -> list[SeatView]:
+    order = {role: index for index, role in enumerate(game.role_names)}
+    seated = (seat for seat in seats if seat.state.seated and seat.team == number)
     return sorted(seated, key=lambda s: (order.get(s.role, 0), -s.skill.sr if s.skill else 0, s.name))
 
 
-def _guessed(night: Night, seat: SeatView) -> frozenset[str]:
-    if not seat.skill or seat.skill.ranked or seat.player.is_bot:
-        return frozenset()
-    return frozenset([seat.role, *(() if seat.skill.rank_label == GUESSED else night.game.role_names)])
-
-
-def _alternative(night: Night, match: MatchRow) -> AlternativeView | None:
-    if (offer := on_offer(night, match)) is None:
+def _alternative(lobby: Lobby, match: MatchRow) -> AlternativeView | None:
+    if (offer := on_offer(lobby, match)) is None:
         return None
-    incoming, outgoing = (night.attendees[i].name for i in (offer.incoming, offer.outgoing))
-    return AlternativeView(offer.role, offer.gap, incoming, outgoing, night.standing(offer.outgoing).wait > 0)
+    names, has_waited = lobby.names(), lobby.standings().get(offer.outgoing, Standing()).wait > 0
+    return AlternativeView(offer.role, offer.gap, names[offer.incoming], names[offer.outgoing], has_waited)
 
 
-def _seat_views(rows: Sequence[SeatRow], players: Mapping[int, RosterPlayer]) -> tuple[SeatView, ...]:
-    names = display_names(list(players.values()))
-    return tuple(
-        SeatView(
-            player=players[row.player_id],
-            name=names[row.player_id],
-            team=row.team,
-            role=row.role or "",
-            seated=row.seated,
-            credited=row.credited,
-            locked=row.locked,
-            passed_over=row.passed_over,
-            moved_from=row.moved_from,
-            vote=row.vote,
-            skill=SeatSkill(
-                rank_label=row.rank_label,
-                ranked=row.declared is not None,
-                streak_help=row.streak_help,
-                sr=row.sr,
-                form=row.form,
-            ),
-        )
-        for row in rows
+def _seat_views(lobby: Lobby, match: MatchRow) -> tuple[SeatView, ...]:
+    names = display_names([seat.player for seat in match.seats.values()])
+    return tuple(_seat_view(lobby, seat, names[player_id]) for player_id, seat in match.seats.items())
+
+
+def _seat_view(lobby: Lobby, seat: SeatRow, name: str) -> SeatView:
+    player, entry = RosterPlayer.from_row(seat.player), lobby.entries.get(seat.player_id)
+    guessed = frozenset[str]()
+    if seat.role and seat.declared is None:
+        has_a_rank = any(rank is not None for rank in seat.ranks.values())
+        guessed = frozenset([seat.role, *(() if has_a_rank else lobby.game.role_names)])
+    return SeatView(
+        player=player,
+        name=name,
+        team=seat.team,
+        role=seat.role or "",
+        state=seat.state,
+        locked=seat.locked,
+        locked_tonight=bool(entry and (entry.lock_team or lobby.lock_role_of(entry))),
+        absence=None if player.is_bot else lobby.absence_of(player.id),
+        passed_over=seat.passed_over,
+        moved_from=seat.moved_from,
+        vote=seat.vote,
+        skill=SeatSkill(
+            rank_label=seat.rank_label,
+            guessed=guessed,
+            streak_help=seat.streak_help,
+            sr=seat.sr,
+            form=seat.form,
+        ),
     )

@@ -12,12 +12,12 @@ from bot.csv_text import write_csv
 from bot.db.tables.matches import MatchRow
 from bot.db.tables.tournaments import TournamentRow
 from bot.guilds.scope import Guild, Tx
-from bot.lobbies.night import load_night
 from bot.lobbies.skills import Skills
+from bot.lobbies.store import load_lobby
 from bot.matches.state import OPEN, Status
 from bot.roster.player import RosterPlayer, display_names
 from bot.tournaments import state
-from bot.tournaments.creating import basis_of, skills_in
+from bot.tournaments.creating import skills_in
 from bot.tournaments.state import Phase, Tournament
 
 
@@ -95,7 +95,8 @@ async def tournament_view(tx: Tx, tournament_id: int) -> TournamentView | None:
 
 async def leg_view(tx: Tx, match: MatchRow) -> LegView | None:
     tournament = await state.of_match(tx, match)
-    if tournament is None or not (fixture := tournament.fixture_of(tournament.leg_of(match.id))):
+    leg = tournament and next((leg for leg in tournament.legs if leg.match_id == match.id), None)
+    if not (tournament and leg and (fixture := tournament.fixture_of(leg))):
         return None
     return LegView(
         tournament.row.id, fixture, tournament.captains_in(match.id), tournament.phase is Phase.RUNNING
@@ -104,13 +105,13 @@ async def leg_view(tx: Tx, match: MatchRow) -> LegView | None:
 
 async def _view(tx: Tx, tournament: Tournament, audience: Audience) -> TournamentView:
     row, game = tournament.row, await tx.game(tournament.row.game_id)
-    night = None if tournament.phase is Phase.ENDED else await load_night(tx, tournament.lobby)
-    present = {i: attendee.player for i, attendee in night.attendees.items()} if night else {}
+    lobby = None if tournament.phase is Phase.ENDED else await load_lobby(tx, row.lobby_id)
+    present = {entry.player_id: RosterPlayer.from_row(entry.player) for entry in lobby.queue} if lobby else {}
     members = {member.player_id: RosterPlayer.from_row(member.player) for member in tournament.members}
     names = display_names(list((present | members).values()))
     skills = None
-    if night and not row.started_at and night.game.id == game.id and night.config.shows_ratings_to(audience):
-        skills = await skills_in(tx, night, basis_of(night))
+    if lobby and not row.started_at and lobby.game.id == game.id and lobby.config.shows_ratings_to(audience):
+        skills = await skills_in(tx, lobby)
     order = {role: index for index, role in enumerate(game.role_names)}
     teams = []
     for team in tournament.teams:
@@ -122,7 +123,7 @@ async def _view(tx: Tx, tournament: Tournament, audience: Audience) -> Tournamen
                 role=member.role,
                 captain=member is captain,
                 named_captain=member.captain,
-                gone=bool(night) and member.player_id not in present,
+                gone=bool(lobby) and member.player_id not in present,
             )
             for member in sorted(tournament.members_of(team.seed), key=lambda m: order.get(m.role or "", 99))
         )

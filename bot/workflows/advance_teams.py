@@ -4,7 +4,6 @@ from bot.errors import UserError
 from bot.events.starting import open_lobby_for
 from bot.events.store import require_upcoming
 from bot.guilds.scope import Actor, Guild
-from bot.lobbies.store import entries_of
 from bot.matches.store import MatchRef
 from bot.workflows.teams import start_matches
 
@@ -14,10 +13,11 @@ async def make_teams(guild: Guild, event_id: int, host: Actor) -> list[MatchRef]
     async with guild.write() as tx:
         event = await require_upcoming(tx, event_id)
         lobby = await open_lobby_for(tx, event)
-        if lobby.game_id != event.game_id:
-            playing = (await tx.game(lobby.game_id)).name
-            raise UserError(f"This channel's lobby plays {playing}. Close it or use /lobby game first.")
-        needed, here = (await tx.game(event.game_id)).players_needed, len(await entries_of(tx, lobby))
+        if lobby.game.id != event.game_id:
+            raise UserError(
+                f"This channel's lobby plays {lobby.game.name}. Close it or use /lobby game first."
+            )
+        needed, here = lobby.game.players_needed, len(lobby.entries)
         if here < needed:
             raise UserError(f"Teams take {needed} players, and {event.title} has {here} so far.")
     return await start_matches(guild, lobby.id, kick_off_at=event.starts_at, kick_off_by=host.user_id)

@@ -1,23 +1,23 @@
-"""Changing a recorded result. Everything else is a fold over the log, so only the log is changed."""
+"""Changing a recorded result. Everything else is computed from the log, so only the log is changed."""
 
 from dataclasses import dataclass
 
 from bot import panels
 from bot.config.result import RecordedResult
-from bot.db.tables.matches import MatchRow
+from bot.db.tables.matches import MatchKind, MatchRow
 from bot.db.tables.ratings import CorrectionRow
 from bot.errors import UserError
+from bot.facts import ResultChanged
 from bot.guilds.scope import Actor, Guild, Tx
-from bot.live.match import WARM_UP
-from bot.lobbies.night import night_of
-from bot.lobbies.store import lobby_in
+from bot.guilds.transaction import is_id
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.store import open_lobby_id, require_match
 from bot.matches.log import latest_result
 from bot.matches.score import Score, check_result, in_words, names_of, result_of, score_of
-from bot.matches.state import Status, refusal
-from bot.matches.store import MatchRef, move_to, open_matches, require_match, seats_of
+from bot.matches.state import WARM_UP, Status, move_to, refusal
+from bot.matches.store import MatchRef
 from bot.stats import ratings
 from bot.tournaments.follow import make_way
-from bot.workflows.rematch import stop_decided_series
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ async def set_score(
 ) -> Corrected:
     """Give a result its score, either way round, or take the score away."""
     async with guild.write() as tx:
-        match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
+        _, match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
         assert match.winner is not None
         was, first = result_of(match), score_of(match) is None
         match.score_one, match.score_two = check_result(match.winner, score) or (None, None)
@@ -63,11 +63,9 @@ async def correct(guild: Guild, number: int, winner: int, score: Score | None, a
         match.winner = winner
         match.revision += 1
         if match.status == Status.VOIDED:
-            await move_to(tx, match, Status.FINISHED)
+            move_to(match, Status.FINISHED)
         if was == result_of(match):
             raise UserError(f"Match {number} already has that result: {in_words(was, names_of(match))}.")
-        if match.best_of:
-            await stop_decided_series(tx, match)
         change = _note_correction(tx, match, was, actor)
     await ratings.refresh(guild)
     return change
@@ -77,7 +75,7 @@ async def void(guild: Guild, number: int, actor: Actor) -> Corrected:
     async with guild.write() as tx:
         match = await _past_match(tx, number)
         was = result_of(match)
-        await move_to(tx, match, Status.VOIDED)
+        move_to(match, Status.VOIDED)
         change = _note_correction(tx, match, was, actor)
     await ratings.refresh(guild)
     return change
@@ -86,16 +84,17 @@ async def void(guild: Guild, number: int, actor: Actor) -> Corrected:
 async def undo(guild: Guild, match_id: int, revision: int | None, actor: Actor) -> Corrected:
     """Open the match again, with the players and sit-outs that it had."""
     async with guild.write() as tx:
-        match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
-        if next_map := await _next_map(tx, match):
-            await move_to(tx, next_map, Status.CANCELLED)
+        lobby, match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
+        if next_map := _next_map(lobby, match):
+            lobby.cancel(next_map)
             panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=())
-        if not await make_way(tx, match) or not await _can_reopen(tx, match):
+        bracket_allows = match.kind is not MatchKind.TOURNAMENT_LEG or await make_way(tx, lobby, match)
+        if not bracket_allows or not _can_reopen(lobby, match):
             raise NightMovedOn(match)
+        # The cancelled matches must let their players go before this one takes them back.
+        await tx.session.flush()
         was = result_of(match)
-        await move_to(tx, match, Status.READY)
-        match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
-        match.reopened = True
+        lobby.reopen(match)
         change = _note_correction(tx, match, was, actor)
     await ratings.refresh(guild)
     return change
@@ -106,44 +105,46 @@ async def last_result(guild: Guild, channel_id: int, number: int | None = None) 
     async with guild.read() as tx:
         if number is not None:
             return (await _past_match(tx, number)).id
-        if match_id := await latest_result(tx, channel_id, or_elsewhere=not await lobby_in(tx, channel_id)):
+        if match_id := await latest_result(
+            tx, channel_id, or_elsewhere=not await open_lobby_id(tx, channel_id)
+        ):
             return match_id
     raise UserError("There is no result to take back.")
 
 
-async def _next_map(tx: Tx, match: MatchRow) -> MatchRow | None:
+def _next_map(lobby: Lobby, match: MatchRow) -> MatchRow | None:
     """The open match that this result started. It goes with the result, unless it may be under way."""
-    running = await open_matches(tx, match.lobby_id) if match.series else []
-    fresh = (other for other in running if tx.now < other.created_at + WARM_UP)
-    return next((other for other in fresh if other.series == match.series), None)
+    fresh = (other for other in lobby.matches if lobby.now < other.created_at + WARM_UP)
+    return next((other for other in fresh if match.series and other.series == match.series), None)
 
 
-async def _can_reopen(tx: Tx, match: MatchRow) -> bool:
+def _can_reopen(lobby: Lobby, match: MatchRow) -> bool:
     """Only while none of its people has gone on to another match. Having left the queue is no obstacle."""
-    night, seats = await night_of(tx, match), await seats_of(tx, match)
-    seated = [seat for seat in seats if seat.seated and not seat.player.is_bot]
     return (
-        not night.closed
-        and night.game.id == match.game_id
-        and night.is_last_result_of_its_players(match.number)
-        and all(seat.role in night.game.role_names for seat in seated)
-        and not any(seat.player_id in night.reserved for seat in seated)
-        and not night.has_moved_on(seat.player_id for seat in seats if seat.credited)
+        not lobby.closed
+        and lobby.game.id == match.game_id
+        and lobby.is_last_result_of_its_players(match.number)
+        and all(seat.role in lobby.game.role_names for seat in match.people_seated)
+        and not any(lobby.match_of(seat.player_id) for seat in match.seated)
+        and not lobby.has_moved_on([i for i, seat in match.seats.items() if seat.state.counted])
     )
 
 
 async def _past_match(tx: Tx, number: int) -> MatchRow:
-    match = await tx.first(tx.select(MatchRow, MatchRow.number == number)) if 0 < number < 2**63 else None
+    match = await tx.first(tx.select(MatchRow, MatchRow.number == number)) if is_id(number) else None
     if match is None:
         raise UserError(f"There is no match {number} in this server. /history lists them.")
     if match.status not in (Status.FINISHED, Status.VOIDED):
-        raise refusal(match.number, match.status)
+        raise refusal(match)
+    await match.awaitable_attrs.seats
     return match
 
 
 def _note_correction(tx: Tx, match: MatchRow, was: RecordedResult, actor: Actor | None) -> Corrected:
     """With no actor, the change completes a result and isn't a correction."""
     became = result_of(match)
+    if match.finished_at:
+        tx.note(ResultChanged(match, match.finished_at))
     if actor and was != became:
         tx.add(
             CorrectionRow(

@@ -7,8 +7,9 @@ from bot.db.tables.events import EventRow, EventStatus, SubscriberRow
 from bot.db.tables.lobbies import LobbyRow
 from bot.db.tables.panels import PanelRow
 from bot.events.store import UPCOMING
+from bot.facts import EventCancelled
 from bot.guilds.scope import Guild
-from bot.lobbies.store import lobby_in
+from bot.lobbies.store import open_lobby_id
 from bot.stats import live_board
 from bot.timers import Shards
 from bot.workflows.closing import abandon_lobby
@@ -33,12 +34,13 @@ async def forget_channel(guild: Guild, channel_id: int) -> None:
     # Most deleted channels are nothing to the bot, and a write would make a record of their guild.
     async with guild.read() as tx:
         panel = await tx.first(tx.select(PanelRow, panels_there))
-        if not (panel or await lobby_in(tx, channel_id)):
+        if not (panel or await open_lobby_id(tx, channel_id)):
             return
     async with guild.write() as tx:
         await abandon_lobby(tx, channel_id)
         await live_board.forget_channel(tx, channel_id)
         for event in await tx.all(tx.select(EventRow, UPCOMING, EventRow.channel_id == channel_id)):
             event.status = EventStatus.CANCELLED
+            tx.note(EventCancelled(event))
         await tx.delete(SubscriberRow, SubscriberRow.channel_id == channel_id)
         await tx.delete(PanelRow, panels_there)

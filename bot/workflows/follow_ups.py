@@ -1,102 +1,174 @@
-"""What follows from a change, in the transaction that made it."""
+"""What follows from each fact, in the transaction that noted it."""
 
-from datetime import timedelta
+from collections.abc import Sequence
 
-from bot import panels, timers
-from bot.db.changes import RecordingSession, RowChange
-from bot.db.tables.guilds import GuildRow
-from bot.db.tables.lobbies import DuoRequestRow, EntryRow, LobbyRow, WishRow
-from bot.db.tables.matches import MatchRow, SeatRow
-from bot.db.tables.roster import PlayerRow
-from bot.events.follow import follow_advance_teams, follow_events
-from bot.guilds.scope import Panel, Tx
+from bot import facts, panels, timers
+from bot.db.tables.lobbies import LobbyRow
+from bot.db.tables.matches import OPEN, MatchRow
+from bot.drafts.store import PICK_TIMER
+from bot.events import follow as events
+from bot.guilds.scope import Tx
+from bot.guilds.transaction import Loaded
 from bot.live import triggers
 from bot.lobbies import clocks, voice
-from bot.lobbies.duos import REQUEST_PANEL
+from bot.lobbies.lobby import Lobby
 from bot.lobbies.pings import PING_TIMER
-from bot.lobbies.store import open_lobbies
+from bot.lobbies.queue import AFK_TIMER
+from bot.lobbies.store import load_lobby, open_lobby_rows, reload_history
 from bot.lobbies.summary import outdate_summaries
-from bot.matches.log import tonight
-from bot.matches.state import OPEN, Status, result_changed
-from bot.panels import Follows
-from bot.stats import ratings
-from bot.stats.follow import follow_standing
-from bot.tournaments.follow import follow_tournaments
-from bot.workflows import proofs
-
-# The columns of an entry that made teams don't show.
-_QUEUE_ONLY = {"afk", "afk_until", "active_at", "ready", "ticket"}
+from bot.matches.kinds import rules_of
+from bot.matches.state import Status
+from bot.panels import Follows, Panel
+from bot.stats import follow as standing
+from bot.stats import ratings, seasons
+from bot.tournaments import follow as tournaments
+from bot.workflows import proofs, rematch
 
 
 async def follow_up(tx: Tx) -> list[Panel]:
-    changes = await tx.changes()
-    # First, since the matches that these open and cancel have follow-ups of their own.
-    await follow_advance_teams(tx, changes)
-    await follow_tournaments(tx, changes)
-    if await proofs.withdraw_outdated(tx, changes):
-        changes = await tx.changes()
-    lobbies = _changed_lobbies(changes)
-    # Lobbies share their players, so a match in one shows in the others.
-    everywhere = changes.touched(GuildRow, PlayerRow, MatchRow, SeatRow) or changes.changed_in_bulk(WishRow)
-    reseated = {c.row.match_id for c in changes.changes_to(SeatRow) if c.touches("team", "role", "seated")}
-    joined = {c.row.lobby_id for c in changes.changes_to(EntryRow) if c.touches("lobby_id") and not c.deleted}
-
-    for change in changes.changes_to(MatchRow):
-        await _follow_match(tx, change, reseated=change.row.id in reseated)
-    for lobby in await open_lobbies(tx) if everywhere else [await tx.get(LobbyRow, i) for i in lobbies]:
-        if lobby and not lobby.closed_at:
-            await clocks.follow_lobby(tx, lobby, queue_changed=lobby.id in lobbies)
-            if lobby.id in joined:
-                await clocks.watch_for_idlers(tx, lobby)
-                if lobby.options.ping_when_short:
-                    await timers.schedule(tx, PING_TIMER, lobby.id, 0)
-            if lobby.id in lobbies:
-                await triggers.follow_queue(tx, lobby)
-    for opened in changes.changes_to(LobbyRow):
-        await voice.follow_options(tx, opened)
-        if opened.added:
-            panels.post(tx, panels.LOBBY, opened.row.id, lobby_id=opened.row.id)
-    for request in changes.changes_to(DuoRequestRow):
-        panels.outdate(tx, REQUEST_PANEL, request.row.id)
-    await follow_standing(tx, changes)
-    await follow_events(tx, changes)
-    for change in filter(result_changed, changes.changes_to(MatchRow)):
-        await _read_results_ahead(tx, await tx.one(LobbyRow, change.row.lobby_id))
-    return await panels.store_marks(tx, lobbies, everywhere=everywhere)
+    """Run until no fact is left, then store the timers and marks. Returns the panels that are out of date."""
+    reload = False
+    while tx.facts:
+        # Follow-ups need the ids of new rows.
+        await tx.session.flush()
+        fact = tx.facts.pop(0)
+        if fact not in tx.facts:
+            await _follow(tx, fact)
+            await proofs.withdraw_outdated(tx, fact)
+            reload = reload or isinstance(fact, facts.RosterChanged | facts.SettingsChanged)
+    if reload:
+        # Those two change what a lobby holds without going through it.
+        tx.loaded = Loaded(tx.loaded.config)
+    await timers.store(tx)
+    return await panels.store_marks(tx)
 
 
-async def _read_results_ahead(tx: Tx, lobby: LobbyRow) -> None:
-    """Spare the panels a transaction. An older lobby may have too many results to read under the lock."""
-    first = await tx.one(LobbyRow, lobby.night_id)
-    if not lobby.closed_at and tx.now - first.opened_at < timedelta(days=1):
-        await tonight(tx, first.id)
+async def _follow(tx: Tx, fact: facts.Fact) -> None:
+    match fact:
+        case facts.LobbyFact(lobby_id):
+            await _follow_lobby(tx, await load_lobby(tx, lobby_id), fact)
+        case facts.MatchFact(match):
+            lobby = await load_lobby(tx, match.lobby_id)
+            panels.outdate(tx, panels.MATCH, match.id)
+            await _follow_teams(tx, lobby, fact)
+            await _follow_ending(tx, lobby, fact)
+        case facts.TournamentChanged(tournament_id):
+            await tournaments.follow_tournament(tx, tournament_id)
+        case facts.EventPlanned(event):
+            events.follow_new_event(tx, event)
+        case facts.EventMoved(event, was_at):
+            await events.follow_new_plan(tx, event, was_at)
+        case facts.EventCancelled(event):
+            await events.follow_new_plan(tx, event, event.starts_at)
+        case facts.RosterChanged():
+            await _outdate_every_lobby(tx)
+            await events.follow_roster(tx)
+            standing.follow_standing(tx, await tx.config())
+        case facts.RatingsChanged():
+            panels.outdate_guild(tx)
+            standing.follow_standing(tx, await tx.config())
+        case facts.SettingsChanged(before):
+            await _outdate_every_lobby(tx)
+            standing.follow_settings(tx, before, await tx.config())
 
 
-def _changed_lobbies(changes: RecordingSession) -> dict[int, Follows]:
-    """By id, with the least that a panel must follow to be outdated."""
-    lobbies: dict[int, Follows] = {}
-    entries = changes.changes_to(EntryRow)
-    for entry in entries:
-        lobbies |= dict.fromkeys({entry.row.lobby_id, entry.was("lobby_id")} - {None}, Follows.QUEUE)
-    rearranged = [
-        *(entry.row.lobby_id for entry in entries if not entry.before.keys() <= _QUEUE_ONLY),
-        *(wish.row.lobby_id for wish in changes.changes_to(WishRow)),
-        *(lobby.row.id for lobby in changes.changes_to(LobbyRow)),
-    ]
-    return lobbies | dict.fromkeys(rearranged, Follows.LOBBY)
+async def _follow_lobby(tx: Tx, lobby: Lobby, fact: facts.LobbyFact) -> None:
+    queue_only = isinstance(fact, facts.PlayersJoined | facts.PlayerLeft | facts.WentAfk | facts.QueueChanged)
+    panels.outdate_lobby(tx, lobby.id, Follows.QUEUE if queue_only else Follows.LOBBY)
+    clocks.look_now(tx, lobby.row)
+    triggers.follow_queue(tx, lobby)
+    match fact:
+        case facts.PlayersJoined():
+            clocks.watch_for_idlers(tx, lobby.row)
+            if lobby.options.ping_when_short:
+                timers.schedule(tx, PING_TIMER, lobby.id, 0)
+        case facts.PlayerLeft():
+            await events.follow_leaver(tx, fact)
+        case facts.WentAfk(entry=entry) if entry.afk_until:
+            timers.schedule_at(tx, AFK_TIMER, entry.id, entry.afk_until)
+        case facts.LobbyOpened():
+            panels.post(tx, panels.LOBBY, lobby.id, lobby_id=lobby.id)
+            voice.follow_options(tx, lobby, None)
+        case facts.OptionsChanged(before=before):
+            voice.follow_options(tx, lobby, before)
+        case facts.NightChanged():
+            # A lobby that was split from this one shares its night.
+            panels.outdate_guild(tx)
+        case facts.LobbyClosed():
+            for kind in (clocks.AUTOMATION_TIMER, clocks.IDLE_TIMER):
+                timers.cancel(tx, kind, lobby.id)
 
 
-async def _follow_match(tx: Tx, change: RowChange[MatchRow], *, reseated: bool) -> None:
-    match, was = change.row, change.was("status")
-    lobby = await tx.one(LobbyRow, match.lobby_id)
-    if (was in OPEN) != (match.status in OPEN):
-        await clocks.follow_match(tx, lobby, match)
-    await triggers.follow_match(tx, lobby, change, reseated=reseated)
-    await ratings.follow_result(tx, change)
-    if lobby.closed_at:
-        outdate_summaries(tx, lobby)
-    # An edit notifies nobody, so new teams get a new message.
-    if match.status in OPEN and (change.added or (was, match.status) == (Status.DRAFTING, Status.READY)):
-        panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id)
-    else:
-        panels.outdate(tx, panels.MATCH, match.id)
+async def _follow_teams(tx: Tx, lobby: Lobby, fact: facts.MatchFact) -> None:
+    """An edit notifies nobody, so new teams and a captain's turn get a new message."""
+    match = fact.match
+    match fact:
+        case facts.MatchOpened() if match.status in OPEN:
+            panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id)
+            # The next map of a series takes nobody whom a check is asking.
+            if match.series in (None, match.number):
+                lobby.end_ready_check()
+            clocks.schedule_automation(tx, lobby.row, 0)
+        case facts.DraftFinished():
+            panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id)
+            timers.cancel(tx, PICK_TIMER, match.id)
+        case facts.DraftChanged(ping=ping):
+            if ping and not tx.panels[panels.MATCH, match.id]:
+                panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id, ping=ping)
+            if match.pick_due_at:
+                timers.schedule_at(tx, PICK_TIMER, match.id, match.pick_due_at)
+            else:
+                timers.cancel(tx, PICK_TIMER, match.id)
+            await _outdate_every_lobby(tx)
+        case facts.TeamsChanged():
+            triggers.follow_teams(tx, lobby, match)
+            await _outdate_every_lobby(tx)
+
+
+async def _follow_ending(tx: Tx, lobby: Lobby, fact: facts.MatchFact) -> None:
+    match = fact.match
+    match fact:
+        case facts.MatchCancelled():
+            clocks.schedule_automation(tx, lobby.row, clocks.BREAK_SECONDS)
+            await _outdate_every_lobby(tx)
+            tx.facts += rules_of(match).after_change(match)
+        case facts.ResultRecorded():
+            clocks.schedule_automation(tx, lobby.row, clocks.BREAK_SECONDS)
+            await ratings.follow_new_result(tx, match)
+            # Someone who waits in several lobbies isn't idle in any of them.
+            for row in await _follow_log(tx, lobby, match):
+                (await load_lobby(tx, row.id)).keep_active(match)
+            tx.facts += rules_of(match).after_result(match)
+        case facts.ResultChanged(finished_at=finished_at):
+            if match.status is Status.READY:
+                lobby.end_ready_check()
+                clocks.schedule_automation(tx, lobby.row, 0)
+                triggers.follow_teams(tx, lobby, match)
+            await ratings.follow_changed_result(tx, match, finished_at)
+            await _follow_log(tx, lobby, match)
+            tx.facts += rules_of(match).after_change(match)
+        case facts.SeriesMapPlayed():
+            await rematch.continue_series(tx, lobby, match)
+        case facts.SeriesMapCorrected():
+            rematch.stop_decided_series(lobby, match)
+        case facts.LegChanged():
+            await tournaments.follow_leg(tx, match)
+
+
+async def _follow_log(tx: Tx, lobby: Lobby, match: MatchRow) -> Sequence[LobbyRow]:
+    """For a match that has gained, changed or lost its result. Returns the open lobbies."""
+    await reload_history(tx, lobby.row.night_id)
+    if lobby.closed:
+        outdate_summaries(tx, lobby.row)
+    seasons.outdate_standings(tx, lobby.config, match)
+    standing.follow_standing(tx, lobby.config)
+    return await _outdate_every_lobby(tx)
+
+
+async def _outdate_every_lobby(tx: Tx) -> Sequence[LobbyRow]:
+    """Lobbies share their players, so a match in one shows in the others. Returns the open ones."""
+    panels.outdate_guild(tx)
+    lobbies = await open_lobby_rows(tx)
+    for row in lobbies:
+        clocks.look_soon(tx, row)
+    return lobbies

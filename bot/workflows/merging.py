@@ -12,6 +12,8 @@ from bot.db.tables.matches import MatchRow, SeatRow
 from bot.db.tables.roster import BanRow, PlayerRow, PlayerStatus
 from bot.db.tables.tournaments import MemberRow
 from bot.errors import UserError
+from bot.events.store import drop_signups
+from bot.facts import PlayerArranged, ProfilesChanged
 from bot.guilds.scope import Guild, Tx
 from bot.matches.state import Status
 from bot.roster.accounts import attach
@@ -50,6 +52,7 @@ async def merge_rows(tx: Tx, duplicate: PlayerRow, kept: PlayerRow) -> Merge:
     await _move_team_places(tx, duplicate, kept)
     await tx.session.execute(update(BanRow).where(BanRow.player_id == duplicate.id).values(player_id=kept.id))
     _combine(plan, kept)
+    tx.note(ProfilesChanged(frozenset([kept.id])))
     account = duplicate.discord_id or kept.discord_id
     duplicate.discord_id = None
     await remove_player(tx, duplicate)
@@ -116,7 +119,8 @@ async def _move_queue_places(tx: Tx, duplicate: PlayerRow, kept: PlayerRow) -> N
         if place := places.get(entry.lobby_id):
             place.ticket = min(place.ticket, entry.ticket)
         else:
-            entry.player = kept
+            entry.player, entry.player_id = kept, kept.id
+        tx.note(PlayerArranged(entry.lobby_id, kept.id))
     wishes = await tx.all(tx.select(WishRow, or_(WishRow.first_id.in_(both), WishRow.second_id.in_(both))))
     taken = {(wish.lobby_id, wish.first_id, wish.second_id) for wish in wishes}
     for wish in wishes:
@@ -139,7 +143,7 @@ async def _move_signups(tx: Tx, duplicate: PlayerRow, kept: PlayerRow) -> None:
     earliest: dict[int, SignupRow] = {}
     for signup in await tx.all(both):
         if earliest.setdefault(signup.event_id, signup) is not signup:
-            await tx.session.delete(signup)
+            await drop_signups(tx, [signup])
     await tx.session.flush()
     for signup in earliest.values():
         signup.player = kept

@@ -1,64 +1,62 @@
 """Withdrawing "no fairer teams exist" once the question that it answered has changed."""
 
-from bot.config.guild import GuildConfig
-from bot.db.changes import RecordingSession
-from bot.db.tables.guilds import GuildRow
-from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
-from bot.db.tables.matches import MatchRow, SeatRow
-from bot.db.tables.roster import PlayerRow
+from bot.db.tables.matches import MatchRow
+from bot.facts import (
+    Fact,
+    MatchEdited,
+    OptionsChanged,
+    PairingsChanged,
+    PlayerArranged,
+    ProfilesChanged,
+    RatingsChanged,
+    ResultChanged,
+    SettingsChanged,
+)
 from bot.guilds.games import find_game
 from bot.guilds.scope import Tx
-from bot.matches.state import Status, result_changed
-from bot.matches.store import seats_of
-
-_SET_FOR_TONIGHT = {"lock_team", "lock_role", "must_play", "modifier", "roles"}
+from bot.lobbies.store import load_lobby, open_matches
+from bot.matches.state import Status
 
 
-async def withdraw_outdated(tx: Tx, changes: RecordingSession) -> bool:
-    """Says whether any was. Reads nothing unless a change could bear on one."""
-    lobbies = {wish.row.lobby_id for wish in changes.changes_to(WishRow)} | {
-        lobby.row.id
-        for lobby in changes.changes_to(LobbyRow)
-        if (old := lobby.before.get("options"))
-        and (old.weights, old.rotation) != (lobby.row.options.weights, lobby.row.options.rotation)
-    }
-    players = {c.row.player_id for c in changes.changes_to(EntryRow) if c.before.keys() & _SET_FOR_TONIGHT}
-    players |= {c.row.player_id for c in changes.changes_to(SeatRow) if "locked" in c.before}
-    players |= {row["player_id"] for row in changes.updated_in_bulk(PlayerRow) if "profiles" in row}
-    profiles = {c.row.id: c for c in changes.changes_to(PlayerRow) if "profiles" in c.before}
-    configs = [c.before["config"] for c in changes.changes_to(GuildRow) if c.before.get("config")]
-    relearn = _log_was_rewritten(changes)
-    if not (lobbies or players or profiles or configs or relearn):
-        return False
-    new = {change.row.id for change in changes.changes_to(MatchRow) if change.added}
-    withdrawn = False
-    for match in await tx.all(tx.select(MatchRow, MatchRow.status == Status.READY)):
-        if match.id in new or not (match.optimal or match.alternative):
-            continue
-        family = (await tx.game(match.game_id)).family
-        edited = players | {
-            player_id
-            for player_id, change in profiles.items()
-            if (change.was("profiles") or {}).get(family) != change.row.profiles.get(family)
-        }
-        if (
-            relearn
-            or match.lobby_id in lobbies
-            or (configs and _game_differs(configs[0], await tx.config(), match.game_id))
-            or (edited and any(seat.player_id in edited for seat in await seats_of(tx, match)))
-        ):
-            match.optimal, match.alternative, withdrawn = False, None, True
-    return withdrawn
+async def withdraw_outdated(tx: Tx, fact: Fact) -> None:
+    if isinstance(
+        fact,
+        PairingsChanged
+        | OptionsChanged
+        | PlayerArranged
+        | ProfilesChanged
+        | SettingsChanged
+        | RatingsChanged
+        | ResultChanged,
+    ):
+        for match in await open_matches(tx):
+            proven = match.status is Status.READY and (match.optimal or match.alternative)
+            if proven and await _bears_on(tx, fact, match):
+                withdraw(tx, match)
 
 
-def _log_was_rewritten(changes: RecordingSession) -> bool:
-    """A correction, or a rating that was reset or merged, changes what players count for."""
-    matches = changes.changes_to(MatchRow)
-    if not matches:
-        return changes.changed_in_bulk(SeatRow)
-    return any(change.was("finished_at") and result_changed(change) for change in matches)
+def withdraw(tx: Tx, match: MatchRow) -> None:
+    match.optimal, match.alternative = False, None
+    tx.note(MatchEdited(match))
 
 
-def _game_differs(before: GuildConfig, now: GuildConfig, game_id: str) -> bool:
-    old, new = find_game(before, game_id), find_game(now, game_id)
-    return old is not new and old.model_copy(update={"maps": new.maps}) != new
+async def _bears_on(tx: Tx, fact: Fact, match: MatchRow) -> bool:
+    match fact:
+        case PairingsChanged(lobby_id):
+            return match.lobby_id == lobby_id
+        case OptionsChanged(lobby_id, old):
+            new = (await load_lobby(tx, lobby_id)).options
+            return match.lobby_id == lobby_id and (old.weights, old.rotation) != (new.weights, new.rotation)
+        case PlayerArranged(lobby_id, player_id):
+            return match.lobby_id == lobby_id and player_id in match.seats
+        case ProfilesChanged(player_ids, family):
+            return family in (None, (await tx.game(match.game_id)).family) and not player_ids.isdisjoint(
+                match.seats
+            )
+        case SettingsChanged(before):
+            was, now = find_game(before, match.game_id), await tx.game(match.game_id)
+            return was is not now and was.model_copy(update={"maps": now.maps}) != now
+        case RatingsChanged(seats_rewritten):
+            return seats_rewritten
+    # A correction changes what players count for.
+    return True

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from balancer import NoLegalTeams
 from balancer.split import Deal, split
 from bot.errors import UserError
-from bot.guilds.scope import Guild
+from bot.guilds.scope import Guild, Tx
 from bot.lobbies.lifecycle import create_lobby, move_entries
-from bot.lobbies.night import load_night
-from bot.lobbies.seating import require_no_match
 from bot.lobbies.snapshot import Snapshot
-from bot.lobbies.store import entries_of, require_lobby
+from bot.lobbies.store import require_lobby
 
 
 @dataclass(frozen=True)
@@ -21,26 +19,24 @@ class Split:
 
 
 async def split_lobby(guild: Guild, lobby_id: int, channel_id: int, deal: Deal) -> Split:
-    async with guild.read() as tx:
-        night = await load_night(tx, await require_lobby(tx, lobby_id))
-        require_no_match(night)
-        snapshot = await Snapshot.take(tx, night, night.options.basis)
-    try:
-        _, leaving = await asyncio.to_thread(split, snapshot.problem(), deal)
-    except NoLegalTeams as error:
-        raise UserError(f"There aren't enough for two games: {error}") from error
-    ids = {player.id for player in leaving}
-    async with guild.write() as tx:
-        lobby = await require_lobby(tx, lobby_id)
-        night = await load_night(tx, lobby)
-        require_no_match(night)
-        if not snapshot.holds(night, allow_arrivals=True):
-            raise UserError("The lobby changed while it was being split. Try again.")
-        options = night.options.model_copy(update={"voice": None, "more_voice": {}})
-        second = await create_lobby(tx, channel_id, night.game, options)
-        second.parent_id, second.streaks_after = lobby.night_id, lobby.streaks_after
-        moving = [entry for entry in await entries_of(tx, lobby) if entry.player_id in ids]
-        await move_entries(tx, moving, lobby, second)
-        players = [night.attendees[player_id] for player_id in ids]
-        accounts = tuple(a.player.discord_id for a in players if a.player.discord_id)
-        return Split(tuple(sorted(a.name for a in players)), accounts)
+    async def read(tx: Tx) -> Snapshot:
+        (lobby := await require_lobby(tx, lobby_id)).require_no_match()
+        return await Snapshot.take(tx, lobby, lobby.options.basis)
+
+    async def search(snapshot: Snapshot) -> set[int]:
+        try:
+            _, leaving = await asyncio.to_thread(split, snapshot.problem, deal)
+        except NoLegalTeams as error:
+            raise UserError(f"There aren't enough for two games: {error}") from error
+        return {player.id for player in leaving}
+
+    async def save(tx: Tx, snapshot: Snapshot, leaving: set[int]) -> Split:
+        (lobby := await require_lobby(tx, lobby_id)).require_no_match()
+        snapshot.require_current(lobby)
+        options, names = lobby.options.model_copy(update={"voice": None, "more_voice": {}}), lobby.names()
+        second = await create_lobby(tx, channel_id, lobby.game, options, split_from=lobby.row)
+        moved = move_entries([entry for entry in lobby.queue if entry.player_id in leaving], lobby, second)
+        accounts = tuple(entry.player.discord_id for entry in moved if entry.player.discord_id)
+        return Split(tuple(sorted(names[player_id] for player_id in leaving)), accounts)
+
+    return await guild.search_and_save(read, search, save)

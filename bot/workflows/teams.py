@@ -1,35 +1,37 @@
-"""Making teams: snapshot, search in a thread, and commit only if the snapshot still holds."""
+"""Making, remaking and cancelling a match's teams."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
-from typing import cast
+from typing import NamedTuple
 
-from balancer import Lineup, NoLegalTeams, Problem, Seat
+from balancer import Lineup, Problem, Seat
+from balancer.alternative import Alternative
 from balancer.explain import evaluate
 from balancer.problem import Teams
 from balancer.split import deal_games, games_in
 from bot import panels
 from bot.config.lobby import Basis
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import MatchRow
 from bot.errors import UserError
-from bot.guilds.scope import Guild, Tx
-from bot.lobbies.alternative import stored_alternative
-from bot.lobbies.night import load_night, night_of
-from bot.lobbies.seating import FIRST_REVISION, new_seed, require_room, start_match, write_lineup
+from bot.guilds.scope import Guild, Outdated, Tx
+from bot.lobbies.alternative import keep_alternative
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.rotation import require_room
+from bot.lobbies.seating import create_match, new_seed, write_lineup
 from bot.lobbies.snapshot import Snapshot
-from bot.lobbies.store import require_lobby
-from bot.matches.state import Status, awaits_kick_off, keeps_teams
-from bot.matches.store import MatchRef, move_to, require_match, seats_of, teams_in
+from bot.lobbies.store import require_lobby, require_match
+from bot.matches.kinds import rules_of
+from bot.matches.state import Status, awaits_kick_off
+from bot.matches.store import MatchRef, last_number, teams_in
+from bot.workflows import proofs
 
 MAX_RESHUFFLES = 50
-_ATTEMPTS = 3
-_UNSETTLED = "The lobby kept changing while the teams were being made. Try again."
 
 
-async def balance(guild: Guild, lobby_id: int, basis: Basis | None = None) -> MatchRef:
-    return (await start_matches(guild, lobby_id, basis))[0]
+class ReadyCheckFirst(Exception):
+    """The lobby's options put a ready check before teams."""
 
 
 async def start_matches(
@@ -37,46 +39,49 @@ async def start_matches(
     lobby_id: int,
     basis: Basis | None = None,
     *,
+    unless_check_is_due: bool = False,
     kick_off_at: datetime | None = None,
     kick_off_by: int | None = None,
 ) -> list[MatchRef]:
     """As many as the lobby runs at once and its free players fill."""
-
-    async def take(tx: Tx) -> Snapshot:
-        night = require_room(await load_night(tx, await require_lobby(tx, lobby_id)))
-        # The search would refuse too, but a refusal here is checked against the database.
-        if obstacle := night.outlook.obstacle:
-            raise NoLegalTeams(obstacle)
-        return await Snapshot.take(tx, night, basis or night.options.basis)
-
     seed = new_seed()
-    for attempt in range(1, _ATTEMPTS + 1):
-        snapshot = await guild.recall(take)
+
+    async def read(tx: Tx) -> Snapshot:
+        require_room(lobby := await require_lobby(tx, lobby_id))
+        if unless_check_is_due and lobby.options.ready_check and not lobby.row.ready_until:
+            raise ReadyCheckFirst
+        return await Snapshot.take(tx, lobby, basis or lobby.options.basis)
+
+    async def search(snapshot: Snapshot) -> tuple[list[Lineup], Alternative | None]:
         lineups = await _search(snapshot, seed)
-        fairer = None if lineups[1:] else await snapshot.alternative(lineups[0], seed)
-        offer = stored_alternative(fairer, FIRST_REVISION)
-        columns = {"alternative": offer, "kick_off_at": kick_off_at, "kick_off_by": kick_off_by}
-        async with guild.write() as tx:
-            lobby = await require_lobby(tx, lobby_id)
-            night = require_room(await load_night(tx, lobby))
-            # A stream of arrivals must not put the match off for ever; the latest wait for the next one.
-            if len(lineups) > night.room or not snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
-                continue
-            started: list[MatchRef] = []
-            for lineup in lineups:
-                night = await load_night(tx, lobby) if started else night
-                match = await start_match(tx, night, lineup, snapshot, seed + len(started), **columns)
-                started.append(MatchRef.of(match))
-            return started
-    raise UserError(_UNSETTLED)
+        return lineups, None if lineups[1:] else await snapshot.alternative(lineups[0], seed)
+
+    async def save(
+        tx: Tx, snapshot: Snapshot, found: tuple[list[Lineup], Alternative | None]
+    ) -> list[MatchRow]:
+        lineups, fairer = found
+        require_room(lobby := await require_lobby(tx, lobby_id))
+        snapshot.require_current(lobby)
+        if len(lineups) > lobby.room:
+            raise Outdated("Another match began while these teams were being made. Try again.")
+        started: list[MatchRow] = []
+        for number, lineup in enumerate(lineups, await last_number(tx) + 1):
+            match = create_match(lobby, number, snapshot.skills.basis, seed + len(started))
+            write_lineup(lobby, match, lineup, snapshot.skills)
+            keep_alternative(match, fairer)
+            match.optimal, match.kick_off_at, match.kick_off_by = lineup.optimal, kick_off_at, kick_off_by
+            started.append(match)
+        return started
+
+    return [MatchRef.of(match) for match in await guild.search_and_save(read, search, save)]
 
 
 async def _search(snapshot: Snapshot, seed: int) -> list[Lineup]:
-    problem, night = snapshot.problem(), snapshot.night
-    games = games_in(problem, night.room)
+    problem, lobby = snapshot.problem, snapshot.lobby
+    games = games_in(problem, lobby.room)
     if games == 1:
         return [await snapshot.search(problem, seed)]
-    groups = await asyncio.to_thread(deal_games, problem, games, night.options.deal, seed)
+    groups = await asyncio.to_thread(deal_games, problem, games, lobby.options.deal, seed)
     dealt = {player.id for group in groups for player in group}
     bench = tuple(player.id for player in problem.players if player.id not in dealt)
     lineups = [await snapshot.search(replace(problem, players=tuple(group)), seed) for group in groups]
@@ -86,81 +91,96 @@ async def _search(snapshot: Snapshot, seed: int) -> list[Lineup]:
 
 async def remake(guild: Guild, match_id: int) -> MatchRef:
     """Before kick-off, make the fairest teams from those who are here now, and tell them all."""
-    for attempt in range(1, _ATTEMPTS + 1):
-        async with guild.read() as tx:
-            match = await _require_not_begun(tx, match_id)
-            snapshot = await Snapshot.take(tx, await night_of(tx, match), cast(Basis, match.basis))
-        lineup = await snapshot.search(snapshot.problem(), match.seed)
-        fairer = await snapshot.alternative(lineup, match.seed)
-        async with guild.write() as tx:
-            match = await _require_not_begun(tx, match_id)
-            if snapshot.holds(await night_of(tx, match), allow_arrivals=attempt == _ATTEMPTS):
-                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
-                for seat in await seats_of(tx, match):
-                    seat.locked = False
-                match.shown, match.optimal = [], lineup.optimal
-                match.alternative = stored_alternative(fairer, match.revision)
-                panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id)
-                return MatchRef.of(match)
-    raise UserError(_UNSETTLED)
+    seed = new_seed()
 
+    async def require_not_begun(tx: Tx) -> tuple[Lobby, MatchRow]:
+        lobby, match = await require_match(tx, match_id, Status.READY)
+        if not awaits_kick_off(match, tx.now):
+            raise UserError(f"Match {match.number} has kicked off. Reshuffle makes new teams all the same.")
+        _require_loose_teams(match)
+        return lobby, match
 
-async def _require_not_begun(tx: Tx, match_id: int) -> MatchRow:
-    match = await require_match(tx, match_id, Status.READY)
-    if not awaits_kick_off(match, tx.now):
-        raise UserError(f"Match {match.number} has kicked off. Reshuffle makes new teams all the same.")
-    _require_loose_teams(match)
-    return match
+    async def read(tx: Tx) -> Snapshot:
+        lobby, match = await require_not_begun(tx)
+        return await Snapshot.take(tx, lobby, match.basis, match)
+
+    async def search(snapshot: Snapshot) -> tuple[Lineup, Alternative | None]:
+        lineup = await snapshot.search(snapshot.problem, seed)
+        return lineup, await snapshot.alternative(lineup, seed)
+
+    async def save(tx: Tx, snapshot: Snapshot, found: tuple[Lineup, Alternative | None]) -> MatchRef:
+        (lobby, match), (lineup, fairer) = await require_not_begun(tx), found
+        snapshot.require_current(lobby, match)
+        write_lineup(lobby, match, lineup, snapshot.skills)
+        keep_alternative(match, fairer)
+        for seat in match.seated:
+            seat.locked = False
+        match.shown, match.optimal = [], lineup.optimal
+        panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id)
+        return MatchRef.of(match)
+
+    return await guild.search_and_save(read, search, save)
 
 
 def _require_loose_teams(match: MatchRow) -> None:
-    if keeps_teams(match):
+    if rules_of(match).keeps_teams(match):
         raise UserError("These teams stay together. Sub replaces a player, and Cancel drops the match.")
+
+
+class _Reshuffle(NamedTuple):
+    snapshot: Snapshot
+    seed: int
+    # The line-ups to leave out, the first that was shown first.
+    shown: list[Teams]
 
 
 async def reshuffle(guild: Guild, match_id: int, revision: int) -> MatchRef:
     """Move to the best line-up not yet shown, around the locks."""
-    for attempt in range(1, _ATTEMPTS + 1):
-        async with guild.read() as tx:
-            match = await require_match(tx, match_id, Status.READY, revision=revision)
-            night = await night_of(tx, match)
-            snapshot = await Snapshot.take(tx, night, cast(Basis, match.basis))
-            seats = await seats_of(tx, match)
+
+    async def read(tx: Tx) -> _Reshuffle:
+        lobby, match = await require_match(tx, match_id, Status.READY, revision=revision)
         _require_loose_teams(match)
         if len(match.shown) >= MAX_RESHUFFLES:
             raise UserError(f"That is {MAX_RESHUFFLES} reshuffles. Cancel and balance again to start over.")
-        shown = [*map(_read_teams, match.shown), teams_in(seats)]
-        problem = pinned(
-            snapshot.problem(), [seat for seat in seats if seat.seated and (seat.locked or seat.moved_from)]
+        snapshot = await Snapshot.take(tx, lobby, match.basis, match)
+        shown = [*map(_read_teams, match.shown), teams_in(match)]
+        return _Reshuffle(
+            replace(snapshot, problem=_pinned(snapshot.problem, match)), match.seed + len(shown), shown
         )
-        # Someone who was unstacked and is now out must not land on the side that they were moved from.
-        barred = {seat.player_id for seat in seats if seat.moved_from and not seat.seated}
-        problem = replace(problem, players=tuple(p for p in problem.players if p.id not in barred))
-        lineup = await snapshot.search(problem, match.seed + len(shown), avoid=shown)
-        async with guild.write() as tx:
-            match = await require_match(tx, match_id, Status.READY, revision=revision)
-            night = await night_of(tx, match)
-            if snapshot.holds(night, allow_arrivals=attempt == _ATTEMPTS):
-                await write_lineup(tx, match, lineup, snapshot.skills, snapshot.learned)
-                match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in shown]
-                match.worse_by = None if snapshot.basis == "random" else _worse_by(problem, shown[0], lineup)
-                if called_up := sorted(_accounts(await seats_of(tx, match)) - _accounts(seats)):
-                    # An edit notifies nobody.
-                    panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=called_up)
-                return MatchRef.of(match)
-    raise UserError(_UNSETTLED)
+
+    async def search(seen: _Reshuffle) -> Lineup:
+        return await seen.snapshot.search(seen.snapshot.problem, seen.seed, avoid=seen.shown)
+
+    async def save(tx: Tx, seen: _Reshuffle, lineup: Lineup) -> MatchRef:
+        lobby, match = await require_match(tx, match_id, Status.READY, revision=revision)
+        snapshot, before = seen.snapshot, _accounts(match)
+        snapshot.require_current(lobby, match)
+        write_lineup(lobby, match, lineup, snapshot.skills)
+        match.shown = [[[[s.player_id, s.role] for s in team] for team in teams] for teams in seen.shown]
+        match.worse_by = (
+            None if match.basis == "random" else _worse_by(snapshot.problem, seen.shown[0], lineup)
+        )
+        if called_up := sorted(_accounts(match) - before):
+            # An edit notifies nobody.
+            panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=called_up)
+        return MatchRef.of(match)
+
+    return await guild.search_and_save(read, search, save)
 
 
-def _accounts(seats: Sequence[SeatRow]) -> set[int]:
-    return {seat.player.discord_id for seat in seats if seat.seated and seat.player.discord_id}
+def _accounts(match: MatchRow) -> set[int]:
+    return {seat.player.discord_id for seat in match.seated if seat.player.discord_id}
 
 
-def pinned(problem: Problem, seats: Sequence[SeatRow]) -> Problem:
-    """The problem with these players locked where they sit."""
-    places = {seat.player_id: seat for seat in seats}
+def _pinned(problem: Problem, match: MatchRow) -> Problem:
+    """The problem with those who are locked, or were moved, held where they sit."""
+    held = {seat.player_id: seat for seat in match.seated if seat.locked or seat.moved_from}
+    # Someone who was unstacked and is now out must not land on the side that they were moved from.
+    barred = {i for i, seat in match.seats.items() if seat.moved_from and not seat.state.seated}
     players = (
-        replace(p, lock_team=places[p.id].team, lock_role=places[p.id].role) if p.id in places else p
+        replace(p, lock_team=held[p.id].team, lock_role=held[p.id].role) if p.id in held else p
         for p in problem.players
+        if p.id not in barred
     )
     return replace(problem, players=tuple(players))
 
@@ -180,22 +200,24 @@ def _worse_by(problem: Problem, first: Teams, lineup: Lineup) -> float | None:
 async def lock_seats(guild: Guild, match_id: int, revision: int, chosen: Collection[int]) -> MatchRef:
     """Hold the chosen players in place for this match's reshuffles, and free the others."""
     async with guild.write() as tx:
-        match = await require_match(tx, match_id, Status.READY, revision=revision)
-        for seat in await seats_of(tx, match):
-            seat.locked = seat.seated and seat.player_id in chosen
+        _, match = await require_match(tx, match_id, Status.READY, revision=revision)
+        for seat in match.seated:
+            if seat.locked != (seat.player_id in chosen):
+                seat.locked = not seat.locked
+                proofs.withdraw(tx, match)
         return MatchRef.of(match)
 
 
 async def cancel(guild: Guild, match_id: int) -> MatchRef:
     """Drop an open match. Nobody left the queue for it, so everyone keeps their place."""
     async with guild.write() as tx:
-        match = await require_match(tx, match_id)
-        await move_to(tx, match, Status.CANCELLED)
+        lobby, match = await require_match(tx, match_id)
+        lobby.cancel(match)
         return MatchRef.of(match)
 
 
 async def repost(guild: Guild, match_id: int) -> MatchRef:
     async with guild.write() as tx:
-        match = await require_match(tx, match_id)
+        _, match = await require_match(tx, match_id)
         panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=())
         return MatchRef.of(match)

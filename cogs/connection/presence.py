@@ -39,7 +39,7 @@ class Presence(commands.Cog):
 
     def channel_is_gone(self, guild_id: int, channel_id: int) -> None:
         forget = partial(deleted_channels.forget_channel, self._bot.app.guild(guild_id), channel_id)
-        self._bot.retries.keep_trying(f"forget channel {channel_id}", forget)
+        self._bot.background.keep_trying(f"forget channel {channel_id}", forget)
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -65,19 +65,21 @@ class Presence(commands.Cog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         log.info("shard %s is connected, with %s", shard_id, counted(len(self._present(shard_id)), "server"))
-        self._bot.retries.keep_trying(f"catch up on shard {shard_id}", partial(self._catch_up, shard_id))
+        self._bot.background.keep_trying(f"catch up on shard {shard_id}", partial(self._catch_up, shard_id))
 
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._departed.discard(guild.id)
         if guild.shard_id in self._caught_up:
-            self._bot.retries.keep_trying(f"catch up with guild {guild.id}", partial(self._rejoin, guild.id))
+            self._bot.background.keep_trying(
+                f"catch up with guild {guild.id}", partial(self._rejoin, guild.id)
+            )
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         erase_later = partial(retention.erase_later, self._bot.app.guild(guild.id))
-        self._bot.retries.keep_trying(f"note that guild {guild.id} is gone", erase_later)
+        self._bot.background.keep_trying(f"note that guild {guild.id} is gone", erase_later)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -123,7 +125,7 @@ class Presence(commands.Cog):
             guild = self._bot.get_guild(guild_id) if self.is_in(guild_id) else None
             if guild and not guild.unavailable and not guild.get_channel_or_thread(channel_id):
                 ask = partial(self._ask_about, guild_id, channel_id)
-                self._bot.retries.keep_trying(f"check channel {channel_id}", ask)
+                self._bot.background.keep_trying(f"check channel {channel_id}", ask)
 
     async def _ask_about(self, guild_id: int, channel_id: int) -> None:
         """An archived thread is missing from the cache too, so only Discord can say that one is deleted."""

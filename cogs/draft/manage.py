@@ -23,14 +23,12 @@ _CAPTAINS = "A captain can pick and change roles. Everyone else is pinged once t
 
 @action("draft.undo", Access.HOST, instead=_CAPTAINS)
 async def undo(ctx: Context, match_id: int, revision: int) -> None:
-    change = await editing.undo(ctx.guild, match_id, revision)
-    await ctx.log(change.text)
+    await ctx.log(await editing.undo(ctx.guild, match_id, revision))
 
 
 @action("draft.fill", Access.HOST, limit=SEARCHES, instead=_CAPTAINS)
 async def fill(ctx: Context, match_id: int, revision: int) -> None:
-    change = await lifecycle.fill_remaining(ctx.guild, match_id, revision)
-    await ctx.log(change.text)
+    await ctx.log(await lifecycle.fill_remaining(ctx.guild, match_id, revision))
 
 
 @action("draft.manage", Access.HOST, instead=_CAPTAINS)
@@ -118,35 +116,29 @@ async def seat_chosen(ctx: Context, match_id: int, player_id: int) -> None:
 
 @action("draft.force", Access.HOST)
 async def force(ctx: Context, match_id: int, player_id: int, team: int, role: str) -> None:
-    change = await editing.seat(ctx.guild, match_id, Pick(player_id, team, role))
-    await ctx.done(change.text)
+    await ctx.done(await editing.seat(ctx.guild, match_id, Pick(player_id, team, role)))
 
 
 @action("draft.return", Access.HOST)
 async def return_to_pool(ctx: Context, match_id: int, player_id: int) -> None:
-    change = await editing.return_to_pool(ctx.guild, match_id, player_id)
-    await ctx.done(change.text)
+    await ctx.done(await editing.return_to_pool(ctx.guild, match_id, player_id))
 
 
 @action("draft.captain", Access.HOST)
 async def make_captain(ctx: Context, match_id: int, team: int, player_id: int) -> None:
-    change = await editing.make_captain(ctx.guild, match_id, team, player_id)
-    await ctx.done(change.text)
+    await ctx.done(await editing.make_captain(ctx.guild, match_id, team, player_id))
 
 
 @action("draft.new", Access.HOST, limit=SEARCHES)
 async def new_game(ctx: Context, match_id: int, revision: int) -> None:
-    change = await lifecycle.start_over(ctx.guild, match_id, revision)
-    await ctx.done(change.text)
+    await ctx.done(await lifecycle.start_over(ctx.guild, match_id, revision))
 
 
 @action("draft.cancel", Access.HOST)
 async def cancel(ctx: Context, match_id: int) -> None:
-    change = await lifecycle.cancel(ctx.guild, match_id)
-    await ctx.done(change.text)
+    await ctx.done(await lifecycle.cancel(ctx.guild, match_id))
 
 
 @action("draft.reopen", Access.HOST)
 async def reopen(ctx: Context, match_id: int, revision: int) -> None:
-    change = await lifecycle.reopen(ctx.guild, match_id, revision)
-    await ctx.done_on_panel(change.text)
+    await ctx.done_on_panel(await lifecycle.reopen(ctx.guild, match_id, revision))

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from balancer.game import Game
 from balancer.text import counted, listing
-from bot.drafts.state import PickMethod
+from bot.config.pick import PickMethod
 from bot.panels import Follows
 from bot.views.draft import DraftPlayer, DraftSeat, DraftTeam, DraftView
 from cogs.draft import manage, picks, roles

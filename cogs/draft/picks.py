@@ -1,27 +1,21 @@
 """Picking: by button, by select, or by the timer."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from discord import ButtonStyle
 
-from bot.drafts import lifecycle, picking
+from bot.drafts import picking
 from bot.drafts.picking import Question
-from bot.drafts.store import DRAFT_LEAVER_TIMER, PICK_TIMER, read_draft
-from bot.guilds.scope import Guild
+from bot.drafts.store import read_draft
 from bot.paging import Page
-from bot.timers import Timer
 from bot.views.draft import DraftView, draft_player, draft_view
 from cogs.draft import manage
 from cogs.draft.common import PER_SELECT, chosen_id, clicker, rows_of, selects, summary
 from cogs.ui.common import pager
 from cogs.ui.context import Context
-from cogs.ui.handlers import Access, action, choice, on_timer
+from cogs.ui.handlers import Access, action, choice
 from cogs.ui.screen import Item, Screen
 from cogs.ui.text import clip, plain
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 # A message has five rows, and the panel keeps two for its other controls.
 _ROWS = 3
@@ -65,9 +59,9 @@ async def pick(ctx: Context, match_id: int, revision: int, team: int, player_id:
         await ctx.show(await _ask(ctx, result, team, player_id))
         return
     if ctx.in_private:
-        await ctx.update(result.text)
+        await ctx.update(result)
     if who.is_host:
-        await ctx.log(result.text)
+        await ctx.log(result)
 
 
 @action("draft.choose", Access.EVERYONE)
@@ -114,21 +108,9 @@ async def more(ctx: Context, match_id: int, page: int) -> None:
 
 @action("draft.volunteer", Access.EVERYONE)
 async def volunteer(ctx: Context, match_id: int) -> None:
-    change = await picking.volunteer(ctx.guild, match_id, ctx.actor)
-    await ctx.reply(change.text)
+    await ctx.reply(await picking.volunteer(ctx.guild, match_id, ctx.actor))
 
 
 @action("draft.decline", Access.EVERYONE)
 async def step_down(ctx: Context, match_id: int) -> None:
-    change = await picking.step_down(ctx.guild, match_id, ctx.actor)
-    await ctx.reply(change.text)
-
-
-@on_timer(PICK_TIMER)
-async def time_ran_out(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await picking.time_out(guild, timer)
-
-
-@on_timer(DRAFT_LEAVER_TIMER)
-async def someone_left(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await lifecycle.drop_leavers(guild, timer)
+    await ctx.reply(await picking.step_down(ctx.guild, match_id, ctx.actor))

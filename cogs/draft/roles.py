@@ -52,5 +52,5 @@ async def change_role(ctx: Context, match_id: int, player_id: int) -> None:
     partner, _, role = "".join(ctx.values).partition(":")
     wanted = RoleChange(role, int(partner) or None if partner.isdecimal() else None)
     who = await clicker(ctx)
-    change = await editing.change_role(ctx.guild, match_id, who, player_id, wanted)
-    await (ctx.done if who.is_host else ctx.update)(change.text)
+    news = await editing.change_role(ctx.guild, match_id, who, player_id, wanted)
+    await (ctx.done if who.is_host else ctx.update)(news)

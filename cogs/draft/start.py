@@ -28,7 +28,7 @@ async def start_draft(
     ctx: Context, lobby_id: int, captains: dict[int, int], order: str, *, despite_roles: bool = False
 ) -> str | None:
     try:
-        change = await lifecycle.start(
+        return await lifecycle.start(
             ctx.guild, lobby_id, captains, _ORDERS.get(order), despite_roles=despite_roles
         )
     except lifecycle.RolesShort as short:
@@ -39,4 +39,3 @@ async def start_draft(
             dismiss().button("Not now"),
         )
         return None
-    return change.text

@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.events import planning
 from bot.events.planning import MAX_TITLE, Plan
 from bot.events.when import MAX_WHEN, TimeZoneNeeded, zone_names
-from bot.lobbies.queue import MAX_PLAYERS
+from bot.lobbies.lobby import MAX_PLAYERS
 from cogs.event.planning import ask_zone, confirm_posted
 from cogs.ui.context import Context
 from cogs.ui.handlers import REPOSTS, SEARCHES, Access

@@ -48,7 +48,7 @@ async def _show_menu(ctx: Context, event_id: int, wanted: int = 0, news: str = "
     await ctx.show(Screen(f"**Host menu** · {plain(event.title)}\n{plain(news)}".strip(), rows=rows))
 
 
-@action("event.add", Access.HOST, opens_form=True)
+@action("event.add", Access.HOST)
 async def ask_player(ctx: Context, event_id: int, guest: bool) -> None:
     game = (await read_event(ctx.guild, event_id)).game
     fields = [

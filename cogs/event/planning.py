@@ -23,7 +23,7 @@ async def confirm_posted(ctx: Context, starts_at: datetime) -> None:
     await ctx.log(f"Posted an event for {starts_at:%d %b %Y, %H:%M} UTC.")
 
 
-@action("event.zone", Access.HOST, opens_form=True)
+@action("event.zone", Access.HOST)
 async def ask_zone(ctx: Context, held_as: int) -> None:
     zone = Field("zone", "This server's time zone", _ZONE_HINT, required=True, max_length=MAX_WHEN)
     await ctx.show_form(save_zone(held_as).form("Time zone", [zone]))
@@ -34,7 +34,7 @@ async def save_zone(ctx: Context, held_as: int) -> None:
     await confirm_posted(ctx, await planning.create_with_zone(ctx.guild, held_as, ctx.answer("zone")))
 
 
-@action("event.move", Access.HOST, opens_form=True)
+@action("event.move", Access.HOST)
 async def ask_time(ctx: Context, event_id: int) -> None:
     zone = (await ctx.config()).time_zone
     fields = [
@@ -51,7 +51,7 @@ async def move(ctx: Context, event_id: int) -> None:
     notice = await planning.move(ctx.guild, event_id, ctx.answer("when"), ctx.answer("zone"))
     when = date_and_countdown(notice.starts_at)
     await ctx.show(Screen(f"Moved it to {when}."))
-    await tell(ctx.bot, notice, f"📅 {{title}} has moved to {when}.")
+    await tell(ctx, notice, f"📅 {{title}} has moved to {when}.")
     await ctx.log(f"Moved {notice.title} to {notice.starts_at:%d %b %Y, %H:%M} UTC.")
 
 
@@ -70,4 +70,4 @@ async def ask_to_cancel(ctx: Context, event_id: int) -> None:
 async def cancel(ctx: Context, event_id: int, keep_repeating: bool) -> None:
     notice = await planning.cancel(ctx.guild, event_id, keep_repeating=keep_repeating)
     await ctx.done(f"Cancelled {notice.title}.")
-    await tell(ctx.bot, notice, "❌ {title} is cancelled.")
+    await tell(ctx, notice, "❌ {title} is cancelled.")

@@ -2,19 +2,20 @@
 
 from bot.events import signing_up
 from bot.events.signing_up import Place
+from bot.lobbies.queue import ProfileNeeded
 from bot.lobbies.signups import question_about
 from cogs.queue.signup import did_you_mean, filled_in, signup_fields, what_was_stored
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action
 
 
-@action("event.join", Access.EVERYONE, opens_form=True)
+@action("event.join", Access.EVERYONE)
 async def join(ctx: Context, event_id: int) -> None:
-    if needed := await signing_up.profile_needed(ctx.guild, event_id, ctx.actor):
-        await ctx.show_form(submit(event_id).form(f"Sign up for {needed[0].name}", signup_fields(*needed)))
-        return
-    await ctx.acknowledge()
-    await ctx.reply(_in_words(await signing_up.join(ctx.guild, event_id, ctx.actor)))
+    try:
+        await ctx.reply(_in_words(await signing_up.join(ctx.guild, event_id, ctx.actor)))
+    except ProfileNeeded as needed:
+        fields = signup_fields(needed.game, needed.on_roster)
+        await ctx.show_form(submit(event_id).form(f"Sign up for {needed.game.name}", fields))
 
 
 @action("event.join.form", Access.EVERYONE)

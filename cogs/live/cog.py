@@ -39,12 +39,9 @@ class LiveCog(commands.Cog):
         skill = [f"{game.number(figures.margin)} {game.unit}"] if figures else []
         margin = listing([*skill, counted(report.head_margin, "player")])
         embed.set_footer(text=f"Margin: {margin}. The watch is {'on' if report.watched else 'off'}.")
-        offer = not report.even and not report.match.in_tournament and await ctx.may(Access.HOST)
-        await ctx.reply(
-            Screen(
-                embed=embed, rows=[[unstack(report.match.id).button("Unstack", ButtonStyle.primary)] * offer]
-            )
-        )
+        offer = not report.even and report.can_unstack and await ctx.may(Access.HOST)
+        buttons = [unstack(report.match.id).button("Unstack", ButtonStyle.primary)] if offer else []
+        await ctx.reply(Screen(embed=embed, rows=[buttons]))
 
     @app_commands.command(description="Even the teams now, with the fewest moves")
     @app_commands.describe(match=OPEN_MATCH)

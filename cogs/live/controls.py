@@ -6,7 +6,7 @@ from cogs.ui.screen import Item
 
 
 def live_buttons(match: MatchView) -> list[Item]:
-    game = match.night.game
+    game = match.lobby.game
     if not game.everyone_plays or match.leg:
         return [subs.start(match.id).button("Sub")]
     with_bots = [] if game.live.bot_skill is None else [bots.show(match.id).button("Bots")]

@@ -1,36 +1,31 @@
 """Following up a change to an open match or its queue: sides for latecomers, and the offer of open seats."""
 
-from typing import TYPE_CHECKING
-
 from discord import ButtonStyle
 
 from balancer.text import counted
-from bot.guilds.scope import Guild, Tx
+from bot.guilds.scope import Tx
 from bot.live import follow
 from bot.live.offers import Offer
 from bot.live.triggers import CATCH_UP_TIMER
 from bot.panels import OFFER, Follows
-from bot.timers import Timer
 from bot.views.panels import OpenSeats, open_seats_view
 from cogs.live import subs
 from cogs.live.kick_off import drop_out_notice
 from cogs.live.notices import direct
 from cogs.live.offers import offers_embed
+from cogs.ui.context import TimerContext
 from cogs.ui.handlers import on_timer, paints
 from cogs.ui.screen import Item, Screen, mentions
 from cogs.ui.text import place
 
-if TYPE_CHECKING:
-    from cogs.client import PugBot
-
 
 @on_timer(CATCH_UP_TIMER)
-async def catch_up(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    new, gone = await follow.catch_up(guild, timer)
+async def catch_up(ctx: TimerContext) -> None:
+    new, gone = await follow.catch_up(ctx.guild, ctx.subject_id)
     if gone:
-        await bot.panels.announce(gone.channel_id, drop_out_notice(gone))
+        await ctx.announce(gone.channel_id, drop_out_notice(gone))
     if new:
-        await direct(bot, new.channel_id, new.game, f"👋 Joining match {new.match.number}:", new.placed)
+        await direct(ctx, new.channel_id, new.game, f"👋 Joining match {new.match.number}:", new.placed)
 
 
 @paints(OFFER)
@@ -53,7 +48,7 @@ async def offer_panel(tx: Tx, match_id: int) -> Screen | None:
     )
     takes = [_take_button(seats, offer) for offer in seats.offers if offer.candidates and seats.self_service]
     rows = [takes, *subs.shortlists(seats.offers)]
-    return Screen(mentions(ping) or None, embed, rows, ping=ping, follows=Follows.LOBBY)
+    return Screen(mentions(ping) or None, embed, rows, ping=ping, follows=Follows.QUEUE)
 
 
 def _take_button(seats: OpenSeats, offer: Offer) -> Item:

@@ -1,15 +1,12 @@
 """Telling players where to go."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from balancer.game import Game
 from bot.live.match import Person, Placed
+from cogs.ui.context import GuildContext
 from cogs.ui.screen import Screen
 from cogs.ui.text import chunks, name, plain, team_title
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 
 def seat_title(game: Game, team: int, team_name: str, role: str) -> str:
@@ -17,7 +14,7 @@ def seat_title(game: Game, team: int, team_name: str, role: str) -> str:
 
 
 async def direct(
-    bot: "PugBot", channel_id: int, game: Game, heading: str, placed: Sequence[Placed], *after: str
+    ctx: GuildContext, channel_id: int, game: Game, heading: str, placed: Sequence[Placed], *after: str
 ) -> None:
     """Post a line for each player, which notifies them, in as many messages as that takes."""
     lines = [
@@ -27,7 +24,7 @@ async def direct(
     ]
     ping = [p.person.discord_id for p in placed if p.person.discord_id]
     for text in chunks(filter(None, lines), 2000):
-        await bot.panels.announce(channel_id, Screen(text, ping=ping))
+        await ctx.announce(channel_id, Screen(text, ping=ping))
 
 
 def _call(person: Person) -> str:

@@ -1,26 +1,20 @@
 """/stacked, /unstack, and the watch's announcements."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import discord
 
 from balancer.text import listing
-from bot.guilds.scope import Guild
 from bot.live import stacking, watch
 from bot.live.stacking import Report
 from bot.live.watch import Step
-from bot.timers import Timer
 from cogs.live.notices import direct
-from cogs.ui.context import Context
+from cogs.ui.context import Context, GuildContext, TimerContext
 from cogs.ui.failures import DISCORD_FAILURES
 from cogs.ui.handlers import SEARCHES, Access, action, on_timer
 from cogs.ui.screen import Screen
 from cogs.ui.text import countdown, plain
 from cogs.ui.voice import move_members
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 _NO_MOVE = (
     "No move would help. Captains, locked or immune players and those already moved stay where they are."
@@ -50,7 +44,7 @@ class DiscordMembers:
 async def unstack(ctx: Context, match_id: int) -> None:
     report = await stacking.unstack_now(ctx.guild, match_id, DiscordMembers(ctx.bot.get_guild(ctx.guild.id)))
     if report.moves:
-        await _announce_moves(ctx.bot, ctx.guild, report)
+        await _announce_moves(ctx, report)
         await ctx.done(
             f"Unstacked match {report.match.number}: moved {listing(p.person.name for p in report.moves)}."
         )
@@ -60,35 +54,34 @@ async def unstack(ctx: Context, match_id: int) -> None:
 
 
 @on_timer(watch.CHECK_TIMER, stacking.MOVE_TIMER)
-async def look_at_match(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    verdict = await watch.look(guild, timer, DiscordMembers(bot.get_guild(guild.id)))
+async def look_at_match(ctx: TimerContext) -> None:
+    members = DiscordMembers(ctx.bot.get_guild(ctx.guild.id))
+    verdict = await watch.look(ctx.guild, ctx.subject_id, members, was_warned=ctx.kind == stacking.MOVE_TIMER)
     if verdict is None:
         return
     report = verdict.report
     uneven = f"**Match {report.match.number} is uneven.** {plain(tilt_in_words(report))}"
     if verdict.step is Step.MOVED:
-        await _announce_moves(bot, guild, report)
+        await _announce_moves(ctx, report)
     elif verdict.moves_at:
         heading = f"⚠️ {uneven}\nUnless it evens out, these moves happen {countdown(verdict.moves_at)}:"
-        await direct(bot, report.channel_id, report.game, heading, report.moves)
+        await direct(ctx, report.channel_id, report.game, heading, report.moves)
     elif verdict.step is Step.CALLED_OFF:
         why = "has evened out" if report.even else "stays as it is"
-        await bot.panels.announce(
-            report.channel_id, Screen(f"✅ Match {report.match.number} {why}. Nobody moves.")
-        )
+        await ctx.announce(report.channel_id, Screen(f"✅ Match {report.match.number} {why}. Nobody moves."))
     else:
-        await bot.panels.announce(report.channel_id, Screen(f"⚖️ {uneven} {_NO_MOVE}"))
+        await ctx.announce(report.channel_id, Screen(f"⚖️ {uneven} {_NO_MOVE}"))
 
 
-async def _announce_moves(bot: "PugBot", guild: Guild, report: Report) -> None:
+async def _announce_moves(ctx: GuildContext, report: Report) -> None:
     await direct(
-        bot,
+        ctx,
         report.channel_id,
         report.game,
         f"⚖️ **Match {report.match.number} is unstacked.** Switch sides in the game now:",
         report.moves,
         f"{plain(tilt_in_words(report))} A forced move never costs you a loss or rating.",
-        *map(plain, await _move_in_voice(bot.get_guild(guild.id), report)),
+        *map(plain, await _move_in_voice(ctx.bot.get_guild(ctx.guild.id), report)),
     )
 
 

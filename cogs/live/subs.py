@@ -155,7 +155,7 @@ async def _announce(ctx: Context, change: SeatChange) -> None:
     heading = f"🔁 **Match {change.match.number}** · " + (
         plain(" ".join(_outcome(change))) or "change of seats"
     )
-    await direct(ctx.bot, ctx.channel_id, change.game, heading, change.placed)
+    await direct(ctx, ctx.channel_id, change.game, heading, change.placed)
 
 
 def _outcome(change: SeatChange) -> list[str]:

@@ -39,5 +39,5 @@ async def close(ctx: Context, lobby_id: int, cancel_number: int, bring_back: boo
     if closed.players_went_to:
         moved = closed.moved_accounts[:MOST_MENTIONS]
         news = f"The night goes on in <#{closed.players_went_to}>. {mentions(moved)}".strip()
-        await ctx.bot.panels.announce(ctx.channel_id, Screen(news, ping=moved))
+        await ctx.announce(ctx.channel_id, Screen(news, ping=moved))
     await ctx.done("Closed the lobby.")

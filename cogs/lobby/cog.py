@@ -292,7 +292,7 @@ class LobbyCog(commands.GroupCog, group_name="lobby", group_description="Run ton
         split = await split_lobby(ctx.guild, lobby_id, channel.id, cast(Deal, deal))
         names = fit([name(player, 16) for player in split.moved], 700, ", ")
         accounts = split.moved_accounts[:50]
-        await ctx.bot.panels.announce(
+        await ctx.announce(
             ctx.channel_id,
             Screen(f"Playing in {channel.mention}: {names}\n{mentions(accounts)}", ping=accounts),
         )
@@ -301,5 +301,5 @@ class LobbyCog(commands.GroupCog, group_name="lobby", group_description="Run ton
     @app_commands.command(description="Ask those who play next whether they are there")
     @allow(Access.HOST)
     async def ready(self, ctx: Context) -> None:
-        await show_progress(ctx.bot, ctx.guild, await automation.start_check(ctx.guild, await ctx.lobby_id()))
+        await show_progress(ctx, await automation.start_check(ctx.guild, await ctx.lobby_id()))
         await ctx.done("Started a ready check.")

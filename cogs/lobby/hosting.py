@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from balancer.text import listing
 from bot.lobbies import lifecycle, queue
 from bot.lobbies.candidates import candidates
-from bot.lobbies.night import read_night
+from bot.lobbies.store import read_lobby
+from bot.views.lobby import LobbyView
 from cogs.ui.common import pager
 from cogs.ui.context import Context
 from cogs.ui.forms import Field
@@ -21,7 +22,7 @@ _MAX_SEARCH = 36
 async def change_game(ctx: Context, lobby_id: int, game_id: str) -> None:
     game = await lifecycle.change_game(ctx.guild, lobby_id, game_id)
     news = [f"The lobby now plays {game.name}."]
-    attendees = (await read_night(ctx.guild, lobby_id)).attendees.values()
+    attendees = LobbyView.of(await read_lobby(ctx.guild, lobby_id)).attendees.values()
     if new := [attendee.name for attendee in attendees if not attendee.roles]:
         news.append(f"There is no {game.name} profile yet for {listing(new)}.")
         news.append("Each can press Join to make one, or /roster import brings them all.")
@@ -33,11 +34,6 @@ async def offer_players(ctx: Context, lobby_id: int) -> None:
     await ctx.reply(await _picker(ctx, lobby_id, 0, ""))
 
 
-@action("lobby.add.page", Access.HOST)
-async def turn_page(ctx: Context, lobby_id: int, page: int) -> None:
-    await turn_found.callback(ctx, lobby_id, page, "")
-
-
 @action("lobby.add.pick", Access.HOST)
 async def add_chosen(ctx: Context, lobby_id: int, page: int) -> None:
     news = added_in_words(await queue.add_by_id(ctx.guild, lobby_id, ctx.ids))
@@ -45,7 +41,7 @@ async def add_chosen(ctx: Context, lobby_id: int, page: int) -> None:
     await ctx.log(news)
 
 
-@action("lobby.add.search", Access.HOST, opens_form=True)
+@action("lobby.add.search", Access.HOST)
 async def ask_search(ctx: Context, lobby_id: int) -> None:
     box = Field("search", "Part of a name", required=True, max_length=_MAX_SEARCH)
     await ctx.show_form(run_search(lobby_id).form("Find a player to add", [box]))
@@ -53,11 +49,11 @@ async def ask_search(ctx: Context, lobby_id: int) -> None:
 
 @action("lobby.add.search.run", Access.HOST)
 async def run_search(ctx: Context, lobby_id: int) -> None:
-    await turn_found.callback(ctx, lobby_id, 0, ctx.answer("search")[:_MAX_SEARCH])
+    await turn_page.callback(ctx, lobby_id, 0, ctx.answer("search")[:_MAX_SEARCH])
 
 
-@action("lobby.add.found", Access.HOST)
-async def turn_found(ctx: Context, lobby_id: int, page: int, search: str) -> None:
+@action("lobby.add.page", Access.HOST)
+async def turn_page(ctx: Context, lobby_id: int, page: int, search: str) -> None:
     await ctx.update(await _picker(ctx, lobby_id, page, search))
 
 
@@ -73,13 +69,13 @@ async def _picker(ctx: Context, lobby_id: int, page: int, search: str, news: str
     buttons = [ask_search(lobby_id).button("Search")]
     if search:
         text = f'Names with "{search}".' if options else f'Nobody left to add has "{search}" in their name.'
-        buttons.append(turn_page(lobby_id, 0).button("Show everyone"))
+        buttons.append(turn_page(lobby_id, 0, "").button("Show everyone"))
     else:
         text = "Choose who to add. Players added together are level in the queue."
     # After a search, the whole list comes back at its start.
     pick = add_chosen(lobby_id, 0 if search else found.page.number)
     select = [pick.select("Choose players", options, most=25)] if options else []
-    pages = pager(lambda to: turn_found(lobby_id, to, search), found.page)
+    pages = pager(lambda to: turn_page(lobby_id, to, search), found.page)
     return Screen(plain(f"{news} {text}".strip()), rows=[select, pages, buttons])
 
 

@@ -5,7 +5,8 @@ from typing import Any, get_args
 import discord
 
 from bot.lobbies import lifecycle
-from bot.lobbies.night import Night, read_night
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.store import read_lobby
 from cogs.match.teams import DEALS
 from cogs.ui.context import Context
 from cogs.ui.options import BASES
@@ -21,11 +22,11 @@ async def change_options(ctx: Context, given: dict[str, Any]) -> None:
     if given:
         await lifecycle.set_options(ctx.guild, lobby_id, given)
         await ctx.log(f"Changed the lobby's options: {', '.join(given)}.")
-    await ctx.reply(_overview(await read_night(ctx.guild, lobby_id), changed=bool(given)))
+    await ctx.reply(_overview(await read_lobby(ctx.guild, lobby_id), changed=bool(given)))
 
 
-def _overview(night: Night, *, changed: bool) -> Screen:
-    options, game, voice = night.options, night.game, night.voice
+def _overview(lobby: Lobby, *, changed: bool) -> Screen:
+    options, game, voice = lobby.options, lobby.game, lobby.voice()
     margin = game.warning_gap if options.watch_margin is None else options.watch_margin
     channels = [voice.team_one, voice.team_two, voice.lobby] if voice else []
     timer = f"{options.pick_seconds} s a pick" if options.pick_seconds else "no timer"
@@ -37,7 +38,7 @@ def _overview(night: Night, *, changed: bool) -> Screen:
         "Rotation": options.rotation,
         "Newcomers": "first come, first served" if options.first_come else "all level",
         "Duos": "on" if options.duos else "off",
-        "Join by voice": _join_by_voice(night),
+        "Join by voice": _join_by_voice(lobby),
         "Pings": f"when {options.ping_when_short} or fewer are missing" if options.ping_when_short else "off",
         "Ready check": f"{'always' if always_checks else 'on request'}, {options.ready_seconds} s",
         "Auto-start": "on" if options.auto_start else "off",
@@ -59,9 +60,9 @@ def _overview(night: Night, *, changed: bool) -> Screen:
     )
 
 
-def _join_by_voice(night: Night) -> str:
-    if not night.options.join_by_voice:
+def _join_by_voice(lobby: Lobby) -> str:
+    if not lobby.options.join_by_voice:
         return "off"
-    if night.voice and night.voice.lobby:
-        return f"in <#{night.voice.lobby}>"
+    if (voice := lobby.voice()) and voice.lobby:
+        return f"in <#{voice.lobby}>"
     return "⚠️ needs a lobby voice channel, from voice_lobby or /setup voice"

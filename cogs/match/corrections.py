@@ -2,11 +2,8 @@
 
 from discord import ButtonStyle
 
-from bot.guilds.scope import Guild
 from bot.matches.score import parse_score
 from bot.matches.state import DRAW
-from bot.stats import ratings
-from bot.timers import Timer
 from bot.tournaments.running import after_correction
 from bot.views.match import MatchView
 from bot.workflows import corrections, votes
@@ -14,7 +11,7 @@ from bot.workflows.corrections import NightMovedOn
 from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.forms import Field
-from cogs.ui.handlers import Access, Limit, action, choice, on_timer
+from cogs.ui.handlers import Access, Limit, action, choice
 from cogs.ui.screen import Item
 
 WINNER = "Who won"
@@ -39,7 +36,7 @@ def score_select(match: MatchView) -> Item:
     return pick_score(match.id, match.revision).select("Add the score (optional)", options)
 
 
-@action("result.score", Access.EVERYONE, limit=REPLAYS, opens_form=True)
+@action("result.score", Access.EVERYONE, limit=REPLAYS)
 async def pick_score(ctx: Context, match_id: int, revision: int) -> None:
     await _require_scorer(ctx, match_id)
     chosen = "".join(ctx.values)
@@ -47,7 +44,6 @@ async def pick_score(ctx: Context, match_id: int, revision: int) -> None:
         field = Field("score", "Score", "Such as 12-9, either way round", required=True, max_length=20)
         await ctx.show_form(type_score(match_id, revision).form("The score", [field]))
     else:
-        await ctx.acknowledge()
         await _set_score(ctx, match_id, revision, None if chosen == _NONE else chosen)
 
 
@@ -108,8 +104,3 @@ async def correct_result(ctx: Context, number: int, winner: int, score: str | No
     change = await corrections.correct(ctx.guild, number, winner, parse_score(score), ctx.actor)
     news = f"Corrected match {number}: {change.became} (was: {change.was}). Wins and ratings follow."
     await ctx.done(f"{news} {await after_correction(ctx.guild, change.match.id)}".strip())
-
-
-@on_timer(ratings.TIMER)
-async def refresh_ratings(bot: object, guild: Guild, timer: Timer) -> None:
-    await ratings.refresh(guild)

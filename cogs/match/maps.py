@@ -1,15 +1,13 @@
 """A host's choice of map, and the players' vote."""
 
-from bot.guilds.scope import Guild
 from bot.lobbies.maps import map_types
 from bot.matches.state import Status
 from bot.paging import Page
-from bot.timers import Timer
 from bot.views.match import MatchView, read_match
 from bot.workflows import maps
 from cogs.ui.common import pager
 from cogs.ui.context import Context
-from cogs.ui.handlers import Access, action, choice, on_timer
+from cogs.ui.handlers import Access, action, choice
 from cogs.ui.screen import Item, Screen
 from cogs.ui.text import clip, plain
 
@@ -20,10 +18,10 @@ _PAGE = 3 * _PER_SELECT
 @action("match.maps", Access.HOST)
 async def offer_maps(ctx: Context, match_id: int, page: int) -> None:
     match = await read_match(ctx.guild, match_id, Status.READY)
-    types, played = map_types(match.night), {past.map_name for past in match.night.own_history}
+    types, played = map_types(match.lobby.game), {past.map_name for past in match.lobby.own_history}
     shown = Page.nearest(page, _PAGE, len(types))
     options = [
-        choice(name, name, types[name] + " · played tonight" * (name in played))
+        choice(name, name, f"{types[name]} · played tonight" if name in played else types[name])
         for name in shown.of(sorted(types, key=str.casefold))
     ]
     parts = [options[start : start + _PER_SELECT] for start in range(0, len(options), _PER_SELECT)]
@@ -57,8 +55,3 @@ def vote_buttons(match: MatchView) -> list[Item]:
 @action("match.map.vote", Access.EVERYONE)
 async def vote(ctx: Context, match_id: int, choice: int) -> None:
     await ctx.reply(f"You voted for {await maps.vote(ctx.guild, match_id, choice, ctx.actor)}.")
-
-
-@on_timer(maps.VOTE_TIMER)
-async def vote_ran_out(bot: object, guild: Guild, timer: Timer) -> None:
-    await maps.end_vote(guild, timer)

@@ -7,19 +7,18 @@ from bot.config.lobby import Basis
 from bot.live.match import in_play
 from bot.lobbies import at_once
 from bot.views.match import read_match
-from bot.workflows import teams
-from bot.workflows.automation import check_before_teams
+from bot.workflows import automation, teams
+from bot.workflows.automation import Progress
 from bot.workflows.rematch import rematch as play_again
 from cogs.match.automation import show_progress
 from cogs.ui.common import dismiss
 from cogs.ui.context import Context
 from cogs.ui.handlers import SEARCHES, Access, action
-from cogs.ui.screen import Screen
+from cogs.ui.screen import Item, Screen
 from cogs.ui.text import chunks, code, team_title
 
 DEALS = {"mixed": "Evenly mixed", "high-low": "By tier"}
 DEAL = "How to deal the players between several matches"
-_IN_PLAY = "These teams may have been playing for a while."
 
 
 @action("match.balance", Access.HOST, limit=SEARCHES, instead="Press Join, and you are pinged when you play.")
@@ -28,10 +27,11 @@ async def balance(ctx: Context, lobby_id: int) -> None:
 
 
 async def make_teams(ctx: Context, lobby_id: int, basis: Basis | None) -> str:
-    if progress := await check_before_teams(ctx.guild, lobby_id, basis):
-        await show_progress(ctx.bot, ctx.guild, progress)
+    made = await automation.balance(ctx.guild, lobby_id, basis)
+    if isinstance(made, Progress):
+        await show_progress(ctx, made)
         return "Started the ready check. Teams follow when everyone has answered."
-    numbers = [str(match.number) for match in await teams.start_matches(ctx.guild, lobby_id, basis)]
+    numbers = [str(match.number) for match in made]
     return f"Posted the teams for {'matches' if len(numbers) > 1 else 'match'} {listing(numbers)}."
 
 
@@ -59,26 +59,22 @@ async def rematch(ctx: Context, match_id: int) -> None:
     await ctx.log(f"Posted the same teams for match {match.number}.")
 
 
+async def asks_first(ctx: Context, match_id: int, loss: str, go_ahead: Item) -> bool:
+    """Ask before teams that may be playing are thrown away. False if there is no need."""
+    if not await in_play(ctx.guild, match_id):
+        return False
+    question = f"These teams may have been playing for a while. {loss}"
+    await ctx.confirm(question, go_ahead, dismiss().button("Keep these"))
+    return True
+
+
 @action("match.reshuffle", Access.HOST, limit=SEARCHES, instead="Why? shows how these teams compare.")
-async def reshuffle(ctx: Context, match_id: int, revision: int) -> None:
-    if await in_play(ctx.guild, match_id):
-        await ctx.confirm(
-            f"{_IN_PLAY} Reshuffle replaces them, and they can't be brought back.",
-            reshuffle_anyway(match_id, revision).button("Make new teams", ButtonStyle.danger),
-            dismiss().button("Keep these"),
-        )
-    else:
-        await ctx.done_on_panel(await _reshuffle(ctx, match_id, revision))
-
-
-@action("match.reshuffle.yes", Access.HOST, limit=SEARCHES)
-async def reshuffle_anyway(ctx: Context, match_id: int, revision: int) -> None:
-    await ctx.done(await _reshuffle(ctx, match_id, revision))
-
-
-async def _reshuffle(ctx: Context, match_id: int, revision: int) -> str:
-    match = await teams.reshuffle(ctx.guild, match_id, revision)
-    return f"Reshuffled match {match.number}."
+async def reshuffle(ctx: Context, match_id: int, revision: int, sure: bool = False) -> None:
+    anyway = reshuffle(match_id, revision, True).button("Make new teams", ButtonStyle.danger)
+    loss = "Reshuffle replaces them, and they can't be brought back."
+    if sure or not await asks_first(ctx, match_id, loss, anyway):
+        match = await teams.reshuffle(ctx.guild, match_id, revision)
+        await ctx.done_on_panel(f"Reshuffled match {match.number}.")
 
 
 @action("match.lock", Access.HOST)
@@ -106,20 +102,10 @@ async def names(ctx: Context, match_id: int) -> None:
 
 
 @action("match.cancel", Access.HOST)
-async def cancel(ctx: Context, match_id: int) -> None:
-    if await in_play(ctx.guild, match_id):
-        await ctx.confirm(
-            f"{_IN_PLAY} A cancelled match can't be given a result.",
-            cancel_anyway(match_id).button("Cancel the match", ButtonStyle.danger),
-            dismiss().button("Keep it"),
-        )
-    else:
+async def cancel(ctx: Context, match_id: int, sure: bool = False) -> None:
+    anyway = cancel(match_id, True).button("Cancel the match", ButtonStyle.danger)
+    if sure or not await asks_first(ctx, match_id, "A cancelled match can't be given a result.", anyway):
         await ctx.done_on_panel(await cancel_match(ctx, match_id))
-
-
-@action("match.cancel.yes", Access.HOST)
-async def cancel_anyway(ctx: Context, match_id: int) -> None:
-    await ctx.done(await cancel_match(ctx, match_id))
 
 
 async def cancel_match(ctx: Context, match_id: int) -> str:

@@ -1,42 +1,37 @@
 """The buttons that send the teams to their voice channels, and bring them back."""
 
-from typing import TYPE_CHECKING
-
 import discord
 
 from balancer.text import counted, listing
 from bot.config.lobby import VoiceChannels
 from bot.errors import UserError
 from bot.views.match import MatchView, read_match
-from cogs.ui.context import Context
+from cogs.ui.context import Context, GuildContext
 from cogs.ui.handlers import Access, action
 from cogs.ui.screen import Item
 from cogs.ui.voice import move_members
 
-if TYPE_CHECKING:
-    from cogs.client import PugBot
-
 
 def to_teams_button(match: MatchView) -> list[Item]:
-    return [move(match.id, False).button("To teams", emoji="🔊")] if match.night.voice else []
+    return [move(match.id, False).button("To teams", emoji="🔊")] if match.voice else []
 
 
 def move_back_button(match: MatchView) -> list[Item]:
-    voice = match.night.voice
+    voice = match.voice
     return [move(match.id, True).button("To lobby", emoji="🔊")] if voice and voice.lobby else []
 
 
 @action("match.voice", Access.HOST)
 async def move(ctx: Context, match_id: int, back: bool) -> None:
-    await ctx.done(await move_teams(ctx.bot, ctx.guild.id, await read_match(ctx.guild, match_id), back=back))
+    await ctx.done(await move_teams(ctx, await read_match(ctx.guild, match_id), back=back))
 
 
-async def move_teams(bot: "PugBot", guild_id: int, match: MatchView, *, back: bool) -> str:
+async def move_teams(ctx: GuildContext, match: MatchView, *, back: bool) -> str:
     """Returns what happened, as plain text."""
-    voice, guild = match.night.voice, bot.get_guild(guild_id)
+    voice, guild = match.voice, ctx.bot.get_guild(ctx.guild.id)
     if voice is None or guild is None or (back and voice.lobby is None):
         raise UserError("No voice channels are set. An admin can choose them with /setup.")
-    seated = [seat for seat in match.seats if seat.seated and not seat.player.is_bot]
+    seated = [seat for seat in match.seats if seat.state.seated and not seat.player.is_bot]
     home = voice.lobby if back else None
     targets = {
         seat.player.discord_id: home or (voice.team_one if seat.team == 1 else voice.team_two)
@@ -55,5 +50,5 @@ def _left_behind(guild: discord.Guild, match: MatchView, voice: VoiceChannels) -
     """Those who aren't playing, and are still in a team's channel."""
     channels = map(guild.get_channel, (voice.team_one, voice.team_two))
     there = {i for c in channels if isinstance(c, discord.VoiceChannel) for i in c.voice_states}
-    out = (seat.player.discord_id for seat in match.seats if not seat.seated)
+    out = (seat.player.discord_id for seat in match.seats if not seat.state.seated)
     return [account for account in out if account and account in there]

@@ -31,7 +31,7 @@ async def why(ctx: Context, match_id: int) -> None:
         title = plain(" against ".join(match.team_names))
         embed.add_field(name=title, value=fit([*map(_line, measures)]), inline=False)
         if not match.leg:
-            _add_costs(embed, match.night.game, figures)
+            _add_costs(embed, match.lobby.game, figures)
         files = [Upload("why.png", await asyncio.to_thread(tornado, measures), alt_text(measures))]
     else:
         embed.description = f"{_verdict(match)} This server shows ratings to hosts only."

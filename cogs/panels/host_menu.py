@@ -6,8 +6,9 @@ import discord
 from discord import ButtonStyle
 
 from balancer.text import counted
-from bot.lobbies.night import Night
+from bot.lobbies.lobby import Lobby
 from bot.matches.state import Status
+from bot.roster.player import profile_of
 from bot.roster.rank_changes import large_drops
 from bot.sheets import status as sheets
 from bot.views.match import MatchView
@@ -38,49 +39,51 @@ def host_menu_button(lobby_id: int, match_id: int = 0) -> Item:
 
 @action("host.menu", Access.HOST)
 async def open_menu(ctx: Context, lobby_id: int, match_id: int) -> None:
-    night, match = await read_host_menu(ctx.guild, lobby_id, match_id)
+    lobby, match = await read_host_menu(ctx.guild, lobby_id, match_id)
     selects = [[select] for select in _match_selects(match)] if match else []
-    groups = [_match_buttons(match) if match else [], _lobby_buttons(night)]
+    groups = [_match_buttons(match) if match else [], _lobby_buttons(lobby)]
     embed = discord.Embed(title="Host menu", description=_hints(match), colour=ACCENT)
-    if drops := _dropped_ranks(night):
+    if drops := _dropped_ranks(lobby):
         embed.add_field(name=f"{DROPPED} Lowered their own rank", value=fit(drops))
     if match and match.alternative:
         embed.add_field(name="Closing the gap", value=alternative_price(match), inline=False)
-    if (sheet := await sheets.of_game(ctx.guild, night.game)) and sheet.unsynced:
+    if (sheet := await sheets.of_game(ctx.guild, lobby.game)) and sheet.unsynced:
         lack = f"{name(sheet.title, 60)} lacks changes to {counted(sheet.unsynced, 'player')}."
         embed.add_field(name="🔄 Unsynced changes", value=f"{lack} `/sync sheet` sends them.", inline=False)
         # An open match's own controls can fill the menu.
         if not (match and match.status is Status.READY):
             groups.append([sync_now(sheet.link_id).button("Sync now", ButtonStyle.primary)])
-    groups.append(_endings(night, match))
+    groups.append(_endings(lobby, match))
     await ctx.show(Screen(embed=embed, rows=[*selects, *_rows(groups, _ROWS - len(selects))]))
 
 
 def _match_buttons(match: MatchView) -> list[Item]:
     if match.status is not Status.READY:
         return voice.move_back_button(match) if match.status is Status.FINISHED else []
+    buttons = [manage_button(match.leg)] if match.leg else []
+    buttons += alternative_button(match)
+    if match.reopened:
+        buttons.append(kick_off.resume(match.id).button("Still playing"))
+    buttons += live_buttons(match)
+    if match.lobby.game.maps:
+        buttons += [
+            maps.new_map(match.id).button("New map"),
+            maps.offer_maps(match.id, 0).button("Choose map"),
+        ]
+    if match.as_drafted:
+        buttons.append(manage.reopen(match.id, match.revision).button("Edit draft"))
+    return [*buttons, *voice.to_teams_button(match), *voice.move_back_button(match)]
+
+
+def _lobby_buttons(lobby: Lobby) -> list[Item]:
     return [
-        *([manage_button(match.leg)] if match.leg else []),
-        *alternative_button(match),
-        *[kick_off.resume(match.id).button("Still playing")] * match.reopened,
-        *live_buttons(match),
-        *[maps.new_map(match.id).button("New map"), maps.offer_maps(match.id, 0).button("Choose map")]
-        * bool(match.night.game.maps),
-        *[manage.reopen(match.id, match.revision).button("Edit draft")] * match.as_drafted,
-        *voice.to_teams_button(match),
-        *voice.move_back_button(match),
+        hosting.offer_players(lobby.id).button("Add players"),
+        *offer_tournament(lobby),
     ]
 
 
-def _lobby_buttons(night: Night) -> list[Item]:
-    return [
-        hosting.offer_players(night.lobby_id).button("Add players"),
-        *offer_tournament(night),
-    ]
-
-
-def _endings(night: Night, match: MatchView | None) -> list[Item]:
-    close = closing.ask_to_close(night.lobby_id).button("Close", ButtonStyle.danger)
+def _endings(lobby: Lobby, match: MatchView | None) -> list[Item]:
+    close = closing.ask_to_close(lobby.id).button("Close", ButtonStyle.danger)
     if match and match.status is Status.READY:
         # A bare "Cancel" would read as leaving the menu.
         return [teams.cancel(match.id).button("Cancel match", ButtonStyle.danger), close]
@@ -110,25 +113,26 @@ def _hints(match: MatchView | None) -> str:
 
 
 def _match_hints(match: MatchView) -> list[str]:
-    night, number = match.night, match.number
+    lobby, number = match.lobby, match.number
     if match.leg:
         lines = [f"**Tournament** has forfeits and withdrawals. Cancelling starts match {number} afresh."]
     elif match.keeps_teams:
         lines = [f"Cancelling match {number} stops the series, and the maps that were played still count."]
     else:
         lines = [f"Everyone keeps their place if you cancel match {number}."]
-    if night.voice_pair and not night.voice and (night.options.voice or night.config.voice):
+    if match.voice_pair and not match.voice and (lobby.options.voice or lobby.config.voice):
         lines.append(
-            f"It has no voice channels of its own: `/lobby voice game:{night.voice_pair + 1}` gives it two."
+            f"It has no voice channels of its own: `/lobby voice game:{match.voice_pair + 1}` gives it two."
         )
     return lines
 
 
-def _dropped_ranks(night: Night) -> list[str]:
+def _dropped_ranks(lobby: Lobby) -> list[str]:
+    names = lobby.names()
     return [
-        f"**{name(attendee.name)}** · {plain(drop)}"
-        for attendee in night.attendees.values()
-        for drop in large_drops([night.game], attendee.player.profile(night.game))
+        f"**{name(names[entry.player_id])}** · {plain(drop)}"
+        for entry in lobby.queue
+        for drop in large_drops([lobby.game], profile_of(entry.player, lobby.game))
     ]
 
 

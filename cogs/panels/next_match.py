@@ -2,8 +2,10 @@
 
 from discord import ButtonStyle
 
+from balancer.shortage import Outlook
 from balancer.text import listing
-from bot.lobbies.night import Night
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.rotation import Forecast
 from cogs.queue import buttons as queue
 from cogs.ui.screen import Item
 from cogs.ui.text import clip, fit, name, plain
@@ -17,23 +19,21 @@ def queue_buttons(lobby_id: int) -> list[Item]:
     ]
 
 
-def what_is_missing(night: Night) -> list[str]:
+def what_is_missing(forecast: Forecast) -> list[str]:
     """Lines that say why teams can't be made yet; none if they can."""
-    outlook, players = night.outlook, night.next_problem.players
+    outlook, players = forecast.outlook, forecast.problem.players
     if not outlook.obstacle:
         return []
-    lines = [plain(f"{outlook.missing} more needed{_in_roles(night)}.")] if outlook.missing else []
+    lines = [plain(f"{outlook.missing} more needed{_in_roles(outlook)}.")] if outlook.missing else []
     if roleless := [name(player.name, 16) for player in players if not player.roles]:
-        lines.append(
-            f"⚠️ No {plain(night.game.name)} profile yet for {listing(roleless)}. Pressing **Join** makes one."
-        )
+        game = plain(forecast.problem.game.name)
+        lines.append(f"⚠️ No {game} profile yet for {listing(roleless)}. Pressing **Join** makes one.")
     elif len(players) >= outlook.seats or not outlook.missing:
         lines.append(f"⚠️ {clip(plain(outlook.obstacle), 600)}")
     return lines
 
 
-def _in_roles(night: Night) -> str:
-    outlook = night.outlook
+def _in_roles(outlook: Outlook) -> str:
     if not outlook.wanted:
         return ""
     each = {s.roles[0]: s.missing for s in outlook.shortages if len(s.roles) == 1}
@@ -42,20 +42,20 @@ def _in_roles(night: Night) -> str:
     return f", to play {listing(outlook.wanted, last='or')}"
 
 
-def plays_next(night: Night) -> str:
+def plays_next(lobby: Lobby, forecast: Forecast) -> str:
     """Those with a seat by name, and then those who share what is left."""
-    outlook = night.outlook
-    if len(night.next_problem.players) <= outlook.seats:
+    outlook = forecast.outlook
+    if len(forecast.problem.players) <= outlook.seats:
         # This panel isn't drawn again at each Join, so it doesn't count the empty seats.
-        everyone = "Everyone who isn't playing." if night.others else "Everyone in the queue."
-        return everyone + " It takes more players: press **Join**." * bool(outlook.missing)
-    players = sorted(night.next_problem.players, key=lambda player: player.level)
+        everyone = "Everyone who isn't playing." if forecast.beside_matches else "Everyone in the queue."
+        return f"{everyone} It takes more players: press **Join**." if outlook.missing else everyone
+    players = sorted(forecast.problem.players, key=lambda player: player.level)
     certain = [name(p.name, 16) for p in players if p.id in outlook.certain]
     contenders = {p.id: name(p.name, 16) for p in players if p.id in outlook.possible - outlook.certain}
-    just_played = {i for last in night.own_history[-1:] for team in last.teams for i in team}
+    just_played = {i for last in lobby.own_history[-1:] for team in last.teams for i in team}
     lines = [fit([f"**{each}**" for each in certain], 500, ", ")] if certain else []
     if contenders and (seats := min(outlook.seats - len(certain), len(contenders))):
         names = fit([*contenders.values()], 400, ", ")
         among = "those who just played" if contenders.keys() == just_played else names
-        lines.append(f"{'And ' * bool(certain)}{seats} of {among}")
+        lines.append(f"And {seats} of {among}" if certain else f"{seats} of {among}")
     return "\n".join(lines) or "Nobody in the queue has a role yet."

@@ -1,10 +1,12 @@
 """Which painter draws a lobby, and a match in each of its states."""
 
 from bot.guilds.scope import Tx
+from bot.lobbies.store import load_lobby
 from bot.matches.state import Status
 from bot.panels import LOBBY, MATCH
 from bot.views.draft import DraftView
-from bot.views.panels import lobby_view, match_view
+from bot.views.lobby import LobbyView
+from bot.views.panels import match_view
 from cogs.draft.panel import draft_panel
 from cogs.panels.lobby import lobby_panel
 from cogs.panels.result import cancelled_panel, result_panel
@@ -15,7 +17,7 @@ from cogs.ui.screen import Screen
 
 @paints(LOBBY)
 async def paint_lobby(tx: Tx, lobby_id: int) -> Screen:
-    return lobby_panel(await lobby_view(tx, lobby_id))
+    return lobby_panel(LobbyView.of(await load_lobby(tx, lobby_id)))
 
 
 @paints(MATCH)

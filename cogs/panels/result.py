@@ -3,6 +3,7 @@
 import discord
 from discord import ButtonStyle
 
+from bot.lobbies.rotation import Forecast
 from bot.matches.state import Status
 from bot.panels import Follows
 from bot.views.match import MatchView
@@ -26,8 +27,10 @@ def result_panel(match: MatchView) -> Screen:
         colour=MUTED if void else GOOD,
     )
     for number in (1, 2):
-        trophy = " 🏆" * (not void and match.winner == number)
-        players = [name(seat.name, 16) for seat in match.seats if seat.team == number and seat.credited]
+        trophy = " 🏆" if match.winner == number and not void else ""
+        players = [
+            name(seat.name, 16) for seat in match.seats if seat.team == number and seat.state.gets_result
+        ]
         embed.add_field(
             name=team_title(number, match.team_name(number)) + trophy,
             value=fit(players, separator=", ") or "—",
@@ -41,22 +44,22 @@ def result_panel(match: MatchView) -> Screen:
 
 def cancelled_panel(match: MatchView) -> Screen:
     embed = discord.Embed(title=f"Match {match.number} · cancelled", colour=MUTED)
-    if not match.night.closed:
+    if not match.lobby.closed:
         embed.description = "Everyone keeps their place."
     return _with_controls(match, embed)
 
 
 def _with_controls(match: MatchView, embed: discord.Embed) -> Screen:
     """The newest match leads on to the next, the latest result can be mended, and the rest are history."""
-    lobby_id = match.night.lobby_id
-    if any(other.in_tournament for other in match.night.matches):
+    lobby_id = match.lobby.id
+    if match.lobby.in_tournament:
         return Screen(embed=embed, rows=_in_tournament(match))
-    undo = [corrections.undo(match.id, match.revision).button("Undo")] * match.is_latest_result
+    undo = [corrections.undo(match.id, match.revision).button("Undo")] if match.is_latest_result else []
     rows: list[list[Item]] = [undo]
     if match.is_newest:
-        free = match.night.free
-        call, volunteers = call_for_volunteers(free)
-        embed.add_field(name="Plays next", value=fit([plays_next(free), *call]), inline=False)
+        free = Forecast.for_free_players(match.lobby)
+        call, volunteers = call_for_volunteers(lobby_id, free)
+        embed.add_field(name="Plays next", value=fit([plays_next(match.lobby, free), *call]), inline=False)
         rows = [
             # A message has five rows, and a row five buttons.
             [*queue_buttons(lobby_id), *volunteers[:2]],
@@ -74,14 +77,14 @@ def _in_tournament(match: MatchView) -> list[list[Item]]:
     if not match.leg or match.status is not Status.FINISHED:
         return []
     undo = corrections.undo(match.id, match.revision).button("Undo")
-    menu = host_menu_button(match.night.lobby_id, match.id)
+    menu = host_menu_button(match.lobby.id, match.id)
     return [[tournament.standings_button(match.leg), undo, menu], [corrections.score_select(match)]]
 
 
 def _next_match(match: MatchView) -> list[Item]:
     return [
-        teams.balance(match.night.lobby_id).button("Balance next", ButtonStyle.primary),
-        start_draft(match.night.lobby_id).button("Draft next"),
+        teams.balance(match.lobby.id).button("Balance next", ButtonStyle.primary),
+        start_draft(match.lobby.id).button("Draft next"),
         *_same_teams(match),
     ]
 

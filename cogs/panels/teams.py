@@ -1,6 +1,7 @@
 """The teams panel."""
 
 import re
+from functools import partial
 
 import discord
 from discord import ButtonStyle
@@ -9,11 +10,12 @@ from discord.utils import format_dt
 from balancer.game import Game
 from balancer.text import counted, listing
 from bot.lobbies.maps import map_types
+from bot.matches.kinds import Reporters
 from bot.matches.state import CANCEL, DRAW
 from bot.panels import Follows
 from bot.views.match import MatchView, SeatSkill, SeatView
 from bot.workflows.maps import VOTE_SECONDS
-from cogs.match import maps, results, teams, votes, why
+from cogs.match import maps, results, teams, why
 from cogs.match.alternative import alternative_button, alternative_price
 from cogs.panels.host_menu import host_menu_button
 from cogs.panels.next_match import queue_buttons
@@ -29,7 +31,7 @@ _LINE = 29
 
 
 def teams_panel(match: MatchView) -> Screen:
-    game = match.night.game
+    game = match.lobby.game
     embed = discord.Embed(
         title=plain(f"Match {match.number} · {game.name}"), description=_headline(match), colour=ACCENT
     )
@@ -46,9 +48,12 @@ def teams_panel(match: MatchView) -> Screen:
     if match.map_votes:
         embed.add_field(name="🗺️ Vote on the map", value=_map_vote(match), inline=False)
     embed.set_footer(text=_legend(match))
-    accounts = [seat.player.discord_id for seat in match.seats if seat.seated and seat.player.discord_id]
-    # The alternative needs a player on the bench to stay.
-    follows = Follows.QUEUE if match.alternative else Follows.LOBBY
+    accounts = [
+        seat.player.discord_id for seat in match.seats if seat.state.seated and seat.player.discord_id
+    ]
+    # The alternative needs a player on the bench to stay, and someone who has gone may come back.
+    someone_gone = any(seat.absence for seat in match.seats if seat.state.seated)
+    follows = Follows.QUEUE if match.alternative or someone_gone else Follows.LOBBY
     return Screen(mentions(accounts) or None, embed, _controls(match), ping=accounts, follows=follows)
 
 
@@ -59,7 +64,7 @@ def _headline(match: MatchView) -> str:
     elif match.kick_off_at:
         lines.append(f"⏰ Kick-off {format_dt(match.kick_off_at, 't')}, {countdown(match.kick_off_at)}")
     if match.map_name and not match.map_votes:
-        kind = map_types(match.night).get(match.map_name)
+        kind = map_types(match.lobby.game).get(match.map_name)
         lines.append(f"🗺️ **{plain(match.map_name)}**" + (f" · {plain(kind)}" if kind else ""))
     if match.reshuffles:
         lines.append(f"🔀 Line-up {match.reshuffles + 1}{_compared(match.worse_by)}")
@@ -76,7 +81,7 @@ def _headline(match: MatchView) -> str:
 
 
 def _votes(match: MatchView) -> list[str]:
-    if not _players_decide(match) and not match.leg:
+    if match.reporters is Reporters.NOBODY:
         return []
     claims = {n: f"{plain(match.team_name(n))} won" for n in (1, 2)} | {DRAW: "A draw", CANCEL: "Cancel it"}
     voters = {v: [name(seat.name, 16) for seat in match.seats if seat.vote == v] for v in claims}
@@ -88,10 +93,6 @@ def _votes(match: MatchView) -> list[str]:
     return [*lines, "A result needs a player from each team, or a majority. Cancelling needs a majority."]
 
 
-def _players_decide(match: MatchView) -> bool:
-    return match.night.options.auto_start and not match.leg
-
-
 def _compared(worse_by: float | None) -> str:
     if worse_by is None:
         return "."
@@ -101,7 +102,7 @@ def _compared(worse_by: float | None) -> str:
 
 
 def _team_heading(match: MatchView, number: int) -> str:
-    game, team = match.night.game, match.team(number)
+    game, team = match.lobby.game, match.team(number)
     people = sum(not seat.player.is_bot for seat in team)
     parts = [
         team_title(number, match.team_name(number)),
@@ -114,18 +115,15 @@ def _team_heading(match: MatchView, number: int) -> str:
 
 
 def _line(match: MatchView, seat: SeatView) -> str:
-    game = match.night.game
-    attendee = match.night.attendees.get(seat.player.id)
-    locked = seat.locked or bool(attendee and (attendee.lock_team or attendee.lock_role))
-    width = 16 if len(match.team(1)) <= 12 else 12
-    parts = [f"{role_mark(game, seat.role)} **{name(seat.name, width)}**{' 🔒' * locked}".strip()]
-    gone = not seat.player.is_bot and (attendee is None or attendee.afk)
+    game, width = match.lobby.game, 16 if len(match.team(1)) <= 12 else 12
+    lock = " 🔒" if seat.locked or seat.locked_tonight else ""
+    parts = [f"{role_mark(game, seat.role)} **{name(seat.name, width)}**{lock}".strip()]
     if seat.skill:
-        helped = " ↓" * bool(seat.skill.streak_help)
-        room = _LINE - min(len(seat.name), width) - 3 * locked - 10 * gone - len(helped)
-        parts.append(_skill(game, seat.skill, room) + helped)
-    if gone:
-        parts.append("⚠️ AFK" if attendee else "⚠️ left")
+        helped = " ↓" if seat.skill.streak_help else ""
+        marks = (3 if lock else 0) + (10 if seat.absence else 0) + len(helped)
+        parts.append(_skill(game, seat.skill, _LINE - min(len(seat.name), width) - marks) + helped)
+    if seat.absence:
+        parts.append("⚠️ AFK" if seat.absence == "afk" else "⚠️ left")
     return " · ".join(parts)
 
 
@@ -146,8 +144,8 @@ def _shifted(game: Game, skill: SeatSkill) -> bool:
 
 
 def _legend(match: MatchView) -> str | None:
-    game = match.night.game
-    shown = [seat.skill for seat in match.seats if seat.seated and seat.skill]
+    game = match.lobby.game
+    shown = [seat.skill for seat in match.seats if seat.state.seated and seat.skill]
     notes = {
         "→ What the declared rank counts for": any(_shifted(game, skill) for skill in shown),
         "↓ Counted lower after a losing streak": any(skill.streak_help for skill in shown),
@@ -156,11 +154,12 @@ def _legend(match: MatchView) -> str | None:
 
 
 def _map_vote(match: MatchView) -> str:
-    types = map_types(match.night)
+    types = map_types(match.lobby.game)
     lines = [
         " · ".join(
             filter(
-                None, [f"**{plain(each)}**", plain(types.get(each, "")), counted(count, "vote") * bool(count)]
+                None,
+                [f"**{plain(each)}**", plain(types.get(each, "")), counted(count, "vote") if count else ""],
             )
         )
         for each, count in match.map_votes.items()
@@ -178,21 +177,17 @@ def _bench(match: MatchView) -> str:
 
 
 def _controls(match: MatchView) -> list[list[Item]]:
-    night = match.night
-    report = tournament.report if match.leg else votes.vote if night.options.auto_start else results.win
+    lobby, report = match.lobby, partial(results.report, match.id, match.revision)
     verdicts = {n: f"{clip(match.team_name(n), 76)} won" for n in (1, 2)} | {DRAW: "Draw"}
+    more = [teams.names(match.id).button(f"{lobby.game.handle}s")]
+    if match.leg:
+        more.append(tournament.standings_button(match.leg))
+    if not match.keeps_teams:
+        more.append(teams.reshuffle(match.id, match.revision).button("Reshuffle"))
     return [
         [*maps.vote_buttons(match), *alternative_button(match)],
-        [*queue_buttons(night.lobby_id), why.why(match.id).button("Why?")],
-        [
-            report(match.id, match.revision, winner).button(label, ButtonStyle.primary)
-            for winner, label in verdicts.items()
-        ],
-        [
-            teams.names(match.id).button(f"{night.game.handle}s"),
-            *([tournament.standings_button(match.leg)] if match.leg else []),
-            *[teams.reshuffle(match.id, match.revision).button("Reshuffle")] * (not match.keeps_teams),
-            host_menu_button(night.lobby_id, match.id),
-        ],
-        [votes.vote(match.id, match.revision, CANCEL).button("Vote to cancel")] * _players_decide(match),
+        [*queue_buttons(lobby.id), why.why(match.id).button("Why?")],
+        [report(winner).button(label, ButtonStyle.primary) for winner, label in verdicts.items()],
+        [*more, host_menu_button(lobby.id, match.id)],
+        [report(CANCEL).button("Vote to cancel")] if match.reporters is Reporters.PLAYERS else [],
     ]

@@ -23,7 +23,7 @@ async def claim_player(ctx: Context, name: str) -> None:
     await ctx.log(f"Claimed {claim.name}. /roster claims confirms or rejects it.")
 
 
-@action("profile.claim", Access.EVERYONE, opens_form=True)
+@action("profile.claim", Access.EVERYONE)
 async def ask_name(ctx: Context) -> None:
     name = Field("name", "Your name on the roster", required=True, max_length=MAX_NAME)
     await ctx.show_form(claim_named().form("Claim your profile", [name]))

@@ -79,7 +79,7 @@ async def switch_game(ctx: Context, player_id: int) -> None:
     await back.callback(ctx, player_id, "".join(ctx.values))
 
 
-@action("profile.roles", Access.EVERYONE, opens_form=True)
+@action("profile.roles", Access.EVERYONE)
 async def ask_roles(ctx: Context, player_id: int, game_id: str) -> None:
     card = await read_to_edit(ctx, player_id, game_id)
     boxes = fields.role_fields(card.game, card.profile.roles_in(card.game))
@@ -91,7 +91,7 @@ async def save_roles(ctx: Context, player_id: int, game_id: str) -> None:
     await show(ctx, await save(ctx, player_id, game_id, Edit(roles=fields.chosen_roles(ctx))))
 
 
-@action("profile.ranks", Access.EVERYONE, opens_form=True)
+@action("profile.ranks", Access.EVERYONE)
 async def ask_ranks(ctx: Context, player_id: int, game_id: str, group: int) -> None:
     card = await read_to_edit(ctx, player_id, game_id)
     _, ranks = _pick(fields.rank_groups(card.game), group)
@@ -112,7 +112,7 @@ async def save_ranks(ctx: Context, player_id: int, game_id: str, filled_in: bool
     await show(ctx, card, "" if card.ranks_shown else "Saved.")
 
 
-@action("profile.notes", Access.HOST, opens_form=True)
+@action("profile.notes", Access.HOST)
 async def ask_notes(ctx: Context, player_id: int, game_id: str) -> None:
     card = await read(ctx, player_id, game_id)
     await ctx.show_form(save_notes(player_id, game_id).form(card.player.name, fields.host_fields(card)))
@@ -175,7 +175,7 @@ async def pick_heroes(ctx: Context, player_id: int, game_id: str, tricks: bool, 
     await ctx.show(_hero_screen(card, tricks, index // _SELECTS_PER_PAGE))
 
 
-@action("profile.pool", Access.EVERYONE, opens_form=True)
+@action("profile.pool", Access.EVERYONE)
 async def ask_pool(ctx: Context, player_id: int, game_id: str) -> None:
     card = await read_to_edit(ctx, player_id, game_id)
     await ctx.show_form(save_pool(player_id, game_id).form(card.player.name, fields.pool_fields(card)))

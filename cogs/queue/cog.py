@@ -15,7 +15,7 @@ from cogs.ui.slash import allow, suggests
 
 class QueueCog(commands.Cog):
     @app_commands.command(description="Join this channel's queue")
-    @allow(Access.EVERYONE, opens_form=True)
+    @allow(Access.EVERYONE)
     async def join(self, ctx: Context) -> None:
         await join.callback(ctx, await ctx.lobby_id())
 

@@ -1,28 +1,23 @@
 """Telling people that they have lost their place."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from balancer.text import counted, listing
-from bot.guilds.scope import Guild
 from bot.lobbies import idle
 from bot.lobbies.clocks import IDLE_TIMER
 from bot.roster.player import RosterPlayer, accounts_of
-from bot.timers import Timer
+from cogs.ui.context import TimerContext
 from cogs.ui.handlers import on_timer
 from cogs.ui.screen import Screen
 from cogs.ui.text import name
 
-if TYPE_CHECKING:
-    from cogs.client import PugBot
-
 
 @on_timer(IDLE_TIMER)
-async def drop_idlers(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    if expired := await idle.expire(guild, timer):
+async def drop_idlers(ctx: TimerContext) -> None:
+    if expired := await idle.expire(ctx.guild, ctx.subject_id):
         players, wait = expired.players, counted(expired.minutes, "idle minute")
         news = f"{addressed(players)} left the queue after {wait}. Press Join to come back."
-        await bot.panels.announce(expired.channel_id, Screen(news, ping=accounts_of(players)))
+        await ctx.announce(expired.channel_id, Screen(news, ping=accounts_of(players)))
 
 
 def addressed(players: Sequence[RosterPlayer]) -> str:

@@ -1,18 +1,11 @@
 """Subscribing to a ping when the lobby is nearly full."""
 
-from typing import TYPE_CHECKING
-
 from balancer.text import counted
-from bot.guilds.scope import Guild
 from bot.lobbies import pings
-from bot.timers import Timer
-from cogs.ui.context import Context
+from cogs.ui.context import Context, TimerContext
 from cogs.ui.handlers import Access, action, on_timer
 from cogs.ui.screen import Screen, mentions
 from cogs.ui.text import plain
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 
 @action("queue.ping", Access.EVERYONE)
@@ -31,9 +24,9 @@ async def unsubscribe(ctx: Context) -> None:
 
 
 @on_timer(pings.PING_TIMER)
-async def call_subscribers(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    if call := await pings.call_subscribers(guild, timer):
+async def call_subscribers(ctx: TimerContext) -> None:
+    if call := await pings.call_subscribers(ctx.guild, ctx.subject_id):
         need = f"{plain(call.game_name)} needs {counted(call.missing, 'more player')}."
         text = f"🔔 {need}\n{mentions(call.accounts)}"
         buttons = [unsubscribe().button("Stop pings")]
-        await bot.panels.announce(call.channel_id, Screen(text, rows=[buttons], ping=call.accounts))
+        await ctx.announce(call.channel_id, Screen(text, rows=[buttons], ping=call.accounts))

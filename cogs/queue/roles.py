@@ -4,8 +4,8 @@ from discord import ButtonStyle
 
 from balancer.text import listing
 from bot.lobbies import roles
-from bot.lobbies.night import Night
 from bot.lobbies.roles import Roles
+from bot.lobbies.rotation import Forecast
 from cogs.profile.fields import chosen_roles, role_fields
 from cogs.ui.context import Context
 from cogs.ui.handlers import Access, action
@@ -13,17 +13,19 @@ from cogs.ui.screen import Item, Screen
 from cogs.ui.text import plain
 
 
-def call_for_volunteers(night: Night) -> tuple[list[str], list[Item]]:
+def call_for_volunteers(lobby_id: int, forecast: Forecast) -> tuple[list[str], list[Item]]:
     """A panel's lines and buttons; none while every role has players enough."""
-    if wanted := roles.missing_roles(night):
+    if wanted := roles.missing_roles(forecast):
         line = f"Can anyone play {listing(wanted, last='or')} for one match?"
-    elif scarce := roles.scarce_roles(night):
+    elif scarce := roles.scarce_roles(forecast):
         wanted = list(scarce)
-        few = listing(f"{count} play{'s' * (count == 1)} {role}" for role, count in scarce.items())
+        few = listing(
+            f"1 plays {role}" if count == 1 else f"{count} play {role}" for role, count in scarce.items()
+        )
         line = f"Only {few}, so the rest wait longer. Can anyone help out?"
     else:
         return [], []
-    buttons = [volunteer(night.lobby_id, role).button(f"Play {role}", ButtonStyle.primary) for role in wanted]
+    buttons = [volunteer(lobby_id, role).button(f"Play {role}", ButtonStyle.primary) for role in wanted]
     return [plain(line)], buttons
 
 
@@ -42,7 +44,7 @@ async def volunteer_all_night(ctx: Context, lobby_id: int, role: str) -> None:
     await _show(ctx, lobby_id, await roles.read(ctx.guild, lobby_id, ctx.actor))
 
 
-@action("queue.roles", Access.EVERYONE, opens_form=True)
+@action("queue.roles", Access.EVERYONE)
 async def ask_roles(ctx: Context, lobby_id: int) -> None:
     own = await roles.read(ctx.guild, lobby_id, ctx.actor)
     await ctx.show_form(save_roles(lobby_id).form("For tonight only", role_fields(own.game, own.tonight)))

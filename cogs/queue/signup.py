@@ -127,7 +127,7 @@ def _role_line(card: Card, role: str) -> str:
     return " · ".join(parts)
 
 
-@action("queue.rank", Access.EVERYONE, opens_form=True)
+@action("queue.rank", Access.EVERYONE)
 async def ask_rank(ctx: Context, game_id: str, role: str) -> None:
     game = (await read(ctx, ME, game_id)).game
     ranks = first_ranks(game, [require_role(game, role)])

@@ -11,7 +11,8 @@ from discord.ext import commands
 from bot.errors import StorageUnavailable
 from bot.guilds.scope import Guild
 from bot.lobbies import voice
-from bot.timers import Shards, Timer
+from bot.timers import Shards
+from cogs.ui.context import TimerContext
 from cogs.ui.handlers import on_timer
 
 if TYPE_CHECKING:
@@ -30,7 +31,9 @@ class VoiceListener(commands.Cog):
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        self._bot.retries.keep_trying(f"listen to voice on shard {shard_id}", partial(self._resume, shard_id))
+        self._bot.background.keep_trying(
+            f"listen to voice on shard {shard_id}", partial(self._resume, shard_id)
+        )
 
     @commands.Cog.listener()
     async def on_voice_state_update(
@@ -38,7 +41,8 @@ class VoiceListener(commands.Cog):
     ) -> None:
         if member.guild.id in self._guild_ids and before.channel != after.channel:
             old, new = (state.channel.id if state.channel else None for state in (before, after))
-            with self._bot.panels.holding(member.guild.id), suppress(StorageUnavailable):
+            self._bot.background.include_this_task()
+            with suppress(StorageUnavailable):
                 if not await voice.follow_move(self._bot.app.guild(member.guild.id), member.id, old, new):
                     self._guild_ids.discard(member.guild.id)
 
@@ -48,13 +52,13 @@ class VoiceListener(commands.Cog):
 
 
 @on_timer(voice.ROLL_CALL_TIMER)
-async def roll_call(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await bot.voice_listener.roll_call(guild, timer.subject_id)
+async def roll_call(ctx: TimerContext) -> None:
+    await ctx.bot.voice_listener.roll_call(ctx.guild, ctx.subject_id)
 
 
 @on_timer(voice.AWAY_TIMER)
-async def away_too_long(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await voice.mark_away(guild, timer, partial(_occupants, bot))
+async def away_too_long(ctx: TimerContext) -> None:
+    await voice.mark_away(ctx.guild, ctx.subject_id, partial(_occupants, ctx.bot))
 
 
 def _occupants(bot: "PugBot", channel_id: int) -> Collection[int]:

@@ -78,7 +78,7 @@ async def filter_role(ctx: Context, game_id: str, search: str) -> None:
     await turn_to.callback(ctx, game_id, next(iter(ctx.ids), ANY_ROLE), 0, search)
 
 
-@action("roster.search", Access.HOST, opens_form=True)
+@action("roster.search", Access.HOST)
 async def ask_search(ctx: Context, game_id: str, role_number: int) -> None:
     box = Field(
         "search", "Part of a name, or a hero", "Leave it empty to list everyone.", max_length=_MAX_SEARCH

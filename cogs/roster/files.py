@@ -2,25 +2,19 @@
 
 import io
 import zipfile
-from typing import TYPE_CHECKING
 
 import discord
 
 from balancer.game import Game
 from balancer.text import counted, listing
-from bot.guilds.scope import Guild
 from bot.roster_files import importing
 from bot.roster_files.importing import Preview
 from bot.roster_files.table import Question
-from bot.timers import Timer
 from cogs.roster.preview import preview_screen
 from cogs.ui.context import Context
-from cogs.ui.handlers import SEARCHES, Access, action, choice, on_timer
+from cogs.ui.handlers import SEARCHES, Access, action, choice
 from cogs.ui.screen import Item, Screen, Upload
 from cogs.ui.text import plain
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 _MAX_SELECTS = 4
 MAX_UPLOAD = 10 * 2**20
@@ -73,11 +67,6 @@ async def back(ctx: Context, review_id: int) -> None:
 async def discard(ctx: Context, review_id: int) -> None:
     await importing.discard(ctx.guild, review_id)
     await ctx.update("Nothing was imported.")
-
-
-@on_timer(importing.IMPORT)
-async def expire(_bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await importing.expire(guild, timer)
 
 
 def import_screen(preview: Preview) -> Screen:

@@ -56,7 +56,7 @@ class SetupCog(commands.GroupCog, group_name="setup", group_description="Set the
         await ctx.log("Exported the server's data.")
 
     @app_commands.command(description="Erase everything stored about this server")
-    @allow(Access.ADMIN, opens_form=True)
+    @allow(Access.ADMIN)
     async def erase(self, ctx: Context) -> None:
         hint = "The roster, every match and all settings go for good. /setup export keeps a copy."
         await ctx.show_form(
@@ -226,7 +226,7 @@ class SetupCog(commands.GroupCog, group_name="setup", group_description="Set the
         news = f"What hosts and admins do is now logged in <#{channel.id}>."
         await report_with_problems(ctx, news, problems)
         if not problems:
-            await ctx.bot.panels.announce(channel.id, Screen(f"<@{ctx.actor.user_id}>: {news}"))
+            await ctx.announce(channel.id, Screen(f"<@{ctx.actor.user_id}>: {news}"))
 
     @app_commands.command(
         description="Choose the voice channels that teams are moved to; give none to clear them"

@@ -1,16 +1,9 @@
 """/setup export and /setup erase."""
 
-from typing import TYPE_CHECKING
-
 from bot.data import retention
 from bot.errors import UserError
-from bot.guilds.scope import Guild
-from bot.timers import Timer
-from cogs.ui.context import Context
+from cogs.ui.context import Context, TimerContext
 from cogs.ui.handlers import Access, action, on_timer
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 UPLOAD_LIMIT = 10 * 1024 * 1024
 WORD = "ERASE"
@@ -25,6 +18,6 @@ async def erase(ctx: Context) -> None:
 
 
 @on_timer(retention.ERASE_TIMER)
-async def grace_ran_out(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    if not bot.presence.is_in(guild.id):
-        await retention.erase(guild, timer)
+async def grace_ran_out(ctx: TimerContext) -> None:
+    if not ctx.bot.presence.is_in(ctx.guild.id):
+        await retention.erase(ctx.guild)

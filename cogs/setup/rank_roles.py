@@ -11,11 +11,9 @@ from bot.config.guild import GuildConfig
 from bot.config.standing import RankRole
 from bot.errors import UserError
 from bot.guilds.games import games_of
-from bot.guilds.scope import Guild
 from bot.stats import rank_roles
 from bot.stats.rank_roles import RoleChange
-from bot.timers import Timer
-from cogs.ui.context import Context
+from cogs.ui.context import Context, TimerContext
 from cogs.ui.failures import DISCORD_FAILURES, cause, is_temporary
 from cogs.ui.handlers import on_timer
 from cogs.ui.options import ORDERS
@@ -101,17 +99,17 @@ def _out_of_reach(bot: "PugBot", role: discord.Role) -> str | None:
 
 
 @on_timer(rank_roles.TIMER)
-async def review(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    server = bot.get_guild(guild.id) if bot.presence.is_in(guild.id) else None
+async def review(ctx: TimerContext) -> None:
+    server = ctx.bot.get_guild(ctx.guild.id) if ctx.bot.presence.is_in(ctx.guild.id) else None
     if server is None or server.unavailable:
         return
-    config = await guild.config()
+    config = await ctx.guild.config()
     if deleted := [rule.role_id for rule in config.rank_roles if not server.get_role(rule.role_id)]:
-        await rank_roles.withdraw(guild, deleted)
-    changes = await rank_roles.begin_review(guild, timer)
+        await rank_roles.withdraw(ctx.guild, deleted)
+    changes = await rank_roles.begin_review(ctx.guild)
     roles = [role for i in {change.role_id for change in changes} if (role := server.get_role(i))]
     # Checked first because Discord bans an address that is refused too often.
-    may_take = {role.id for role in roles if not _out_of_reach(bot, role)}
+    may_take = {role.id for role in roles if not _out_of_reach(ctx.bot, role)}
     may_give = {role.id for role in roles if role.id in may_take and not _unfit(role, config)}
     possible, settled = [], []
     for change in changes:
@@ -125,9 +123,9 @@ async def review(bot: "PugBot", guild: Guild, timer: Timer) -> None:
             await _apply(server, change)
             settled.append(change)
     except DISCORD_FAILURES as error:
-        log.warning("guild %s: couldn't change a rank role: %s", guild.id, cause(error))
+        log.warning("guild %s: couldn't change a rank role: %s", ctx.guild.id, cause(error))
         more = is_temporary(error)
-    await rank_roles.end_review(guild, settled, more=more)
+    await rank_roles.end_review(ctx.guild, settled, more=more)
 
 
 async def _apply(server: discord.Guild, change: RoleChange) -> None:

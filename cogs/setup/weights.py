@@ -14,7 +14,7 @@ from cogs.ui.screen import ACCENT, Screen
 from cogs.ui.text import plain
 
 
-@action("setup.weight", Access.ADMIN, opens_form=True)
+@action("setup.weight", Access.ADMIN)
 async def ask_for_weight(ctx: Context, game_id: str) -> None:
     game = playable_game(await ctx.config(), game_id)
     factor = edits.find_factor(game, "".join(ctx.values))

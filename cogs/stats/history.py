@@ -8,7 +8,6 @@ from bot.matches.score import describe
 from bot.roster.player import short_name
 from bot.stats import history as service
 from bot.stats.history import Filter, PastMatch
-from bot.stats.spans import ALL
 from cogs.stats.common import LOOKUPS
 from cogs.ui.common import pager
 from cogs.ui.context import Context
@@ -36,22 +35,6 @@ async def export(ctx: Context, span: str, player_id: int, game_id: str) -> None:
     if file.matches < file.total:
         text += f" One file can't hold all {file.total:,}: give /history a game or a player for older ones."
     await ctx.reply(Screen(text, files=[Upload("history.csv", file.data)]))
-
-
-# Release 1.0.0 posted these three.
-@action("stats.matches", Access.EVERYONE, limit=LOOKUPS)
-async def show_all_time(ctx: Context, player_id: int, game_id: str) -> None:
-    await show.callback(ctx, ALL, player_id, game_id)
-
-
-@action("stats.history", Access.EVERYONE, limit=LOOKUPS)
-async def turn_all_time(ctx: Context, page: int, player_id: int, game_id: str) -> None:
-    await turn.callback(ctx, page, ALL, player_id, game_id)
-
-
-@action("stats.csv", Access.EVERYONE, limit=FILES)
-async def export_all_time(ctx: Context, player_id: int, game_id: str) -> None:
-    await export.callback(ctx, ALL, player_id, game_id)
 
 
 async def history_screen(ctx: Context, only: Filter, page: int) -> Screen:

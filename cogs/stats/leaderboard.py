@@ -1,25 +1,19 @@
 """/leaderboard, and the one that keeps itself up to date."""
 
-from typing import TYPE_CHECKING
-
 import discord
 
 from bot.config.guild import Audience
-from bot.guilds.scope import Guild, Tx
+from bot.guilds.scope import Tx
 from bot.stats import live_board
 from bot.stats.leaderboard import Leaderboard, leaderboard
 from bot.stats.spans import ALL, TONIGHT
-from bot.timers import Timer
 from cogs.stats.board import board_embed, view_name
 from cogs.stats.common import LOOKUPS
 from cogs.stats.report import report
 from cogs.ui.common import pager
 from cogs.ui.context import Context
-from cogs.ui.handlers import Access, Limit, action, choice, on_timer, paints
+from cogs.ui.handlers import Access, Limit, action, choice, paints
 from cogs.ui.screen import Item, Screen
-
-if TYPE_CHECKING:
-    from cogs.client import PugBot
 
 _SHARES = Limit("shares", 3, 60)
 
@@ -35,20 +29,7 @@ async def show(ctx: Context, page: int, span: str, order: str, game_id: str) -> 
 @action("board.share", Access.EVERYONE, limit=_SHARES)
 async def share(ctx: Context, page: int, span: str, order: str, game_id: str) -> None:
     board = await leaderboard(ctx.guild, Audience.PLAYERS, ctx.channel_id, game_id, order, span, page)
-    await ctx.bot.panels.announce(
-        ctx.channel_id, Screen(f"Shared by <@{ctx.actor.user_id}>", board_embed(board))
-    )
-
-
-# Release 1.0.0 posted these two.
-@action("stats.board", Access.EVERYONE, limit=LOOKUPS)
-async def show_without_seasons(ctx: Context, page: int, tonight: bool, order: str, game_id: str) -> None:
-    await show.callback(ctx, page, TONIGHT if tonight else ALL, order, game_id)
-
-
-@action("stats.share", Access.EVERYONE, limit=_SHARES)
-async def share_without_seasons(ctx: Context, page: int, tonight: bool, order: str, game_id: str) -> None:
-    await share.callback(ctx, page, TONIGHT if tonight else ALL, order, game_id)
+    await ctx.announce(ctx.channel_id, Screen(f"Shared by <@{ctx.actor.user_id}>", board_embed(board)))
 
 
 async def leaderboard_screen(ctx: Context, game: str | None, by: str, span: str, page: int) -> Screen:
@@ -86,8 +67,3 @@ async def paint_live_board(tx: Tx, _: int) -> Screen | None:
         return None
     browse = show(0, board.span.key, board.order, board.game.id).button("Browse")
     return Screen(embed=board_embed(board, "Updates itself within a minute of a result."), rows=[[browse]])
-
-
-@on_timer(live_board.TIMER)
-async def redraw_live_board(bot: "PugBot", guild: Guild, timer: Timer) -> None:
-    await live_board.pause_is_over(guild, timer)

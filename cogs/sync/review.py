@@ -17,12 +17,6 @@ from cogs.ui.screen import Screen
 _SIDES = {side.value: side for side in Side}
 
 
-@action("sync.now", Access.HOST)
-async def sync_usual(ctx: Context) -> None:
-    """The button that 1.0.0 posted, which names no sheet."""
-    await sync_game(ctx, None)
-
-
 @action("sync.link", Access.HOST)
 async def sync_now(ctx: Context, link_id: int) -> None:
     await _show_outcome(ctx, await syncing.start(ctx.guild, ctx.actor, link_id))

@@ -15,7 +15,7 @@ def host_buttons(tournament_id: int) -> list[Item]:
     return [ask_to_swap(tournament_id).button("Swap"), ask_for_captains(tournament_id).button("Captains")]
 
 
-@action("tournament.swap.ask", Access.HOST, opens_form=True)
+@action("tournament.swap.ask", Access.HOST)
 async def ask_to_swap(ctx: Context, tournament_id: int) -> None:
     fields = [
         Field(
@@ -31,7 +31,7 @@ async def swap(ctx: Context, tournament_id: int) -> None:
     await ctx.done(await editing.swap(ctx.guild, tournament_id, ctx.answer("first"), ctx.answer("second")))
 
 
-@action("tournament.captains.ask", Access.HOST, opens_form=True)
+@action("tournament.captains.ask", Access.HOST)
 async def ask_for_captains(ctx: Context, tournament_id: int) -> None:
     view = await read_tournament(ctx.guild, tournament_id, Audience.PLAYERS)
     named = "\n".join(m.name for team in view.teams for m in team.members if m.named_captain)
@@ -51,7 +51,7 @@ async def name_captains(ctx: Context, tournament_id: int) -> None:
         await ctx.done("Named the captains.")
 
 
-@action("tournament.name.ask", Access.EVERYONE, opens_form=True)
+@action("tournament.name.ask", Access.EVERYONE)
 async def ask_for_name(ctx: Context, tournament_id: int) -> None:
     own = await editing.own_team(ctx.guild, tournament_id, ctx.actor)
     fields = [Field("name", "New name", required=True, max_length=MAX_TEAM_NAME)]

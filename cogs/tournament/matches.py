@@ -1,28 +1,11 @@
 """What a tournament adds to the panels of its matches."""
 
 from balancer.text import listing
-from bot.matches.score import describe
 from bot.views.match import MatchView
 from bot.views.tournament import LegView
-from bot.workflows import captains, results
 from cogs.tournament import rulings, standings, words
-from cogs.ui.context import Context
-from cogs.ui.handlers import Access, action
 from cogs.ui.screen import Item
 from cogs.ui.text import name
-
-
-@action("tournament.result", Access.EVERYONE)
-async def report(ctx: Context, match_id: int, revision: int, winner: int) -> None:
-    if await ctx.may(Access.HOST):
-        match = await results.record(ctx.guild, match_id, revision, winner, ctx.actor)
-        await ctx.log(f"Recorded match {match.number}: {describe(winner, None, match.team_names)}.")
-        return
-    match, agreed = await captains.report(ctx.guild, match_id, revision, winner, ctx.actor)
-    if agreed:
-        await ctx.done(f"Both captains agree, so match {match.number} is recorded.")
-    else:
-        await ctx.reply("Noted. The result counts once the other captain agrees.")
 
 
 def stage_line(leg: LegView) -> str:

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 
 from bot.config.guild import Audience
 from bot.errors import UserError
-from bot.lobbies.night import Night
+from bot.lobbies.lobby import Lobby
 from bot.panels import Follows
 from bot.tournaments import creating, running
 from bot.tournaments.creating import Plan
@@ -18,10 +18,10 @@ from cogs.ui.screen import ACCENT, Item, Screen
 from cogs.ui.text import plain
 
 
-def offer_tournament(night: Night) -> list[Item]:
+def offer_tournament(lobby: Lobby) -> list[Item]:
     """A button for a lobby that has three teams' worth of players, and no match on."""
-    enough = len(night.attendees) >= creating.FEWEST_TEAMS * max(night.game.players_needed // 2, 3)
-    return [ask_for_format(night.lobby_id).button("Tournament")] * (enough and not night.matches)
+    enough = len(lobby.entries) >= creating.FEWEST_TEAMS * max(lobby.game.players_needed // 2, 3)
+    return [ask_for_format(lobby.id).button("Tournament")] if enough and not lobby.matches else []
 
 
 @action("tournament.ask", Access.HOST)

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from bot import timers
 from bot.errors import SHOWABLE, StorageUnavailable
-from bot.guilds.scope import Guild
+from bot.guilds.scope import Guild, Outdated, TimerGone
+from bot.workflows.quiet_timers import QUIET_TIMERS
+from cogs.ui.context import TimerContext
 from cogs.ui.failures import DISCORD_FAILURES
 from cogs.ui.handlers import TimerHandler
 
@@ -72,8 +74,11 @@ class Alarm:
 
     async def _fire(self, timer: timers.Timer) -> None:
         guild, pause = self._bot.app.guild(timer.guild_id), 0
+        guild.due_timer = timer.id
         try:
-            await timers.settle(guild, timer, None if await self._handled(guild, timer) else _RETRY_SECONDS)
+            handled = await self._handled(guild, timer)
+            if guild.due_timer:
+                await timers.settle(guild, timer, None if handled else _RETRY_SECONDS)
         except StorageUnavailable:
             pause = _RETRY_SECONDS
         finally:
@@ -82,11 +87,16 @@ class Alarm:
 
     async def _handled(self, guild: Guild, timer: timers.Timer) -> bool:
         try:
-            with self._bot.panels.holding(guild.id):
-                await self._handlers[timer.kind](self._bot, guild, timer)
+            if quiet := QUIET_TIMERS.get(timer.kind):
+                await quiet(guild, timer.subject_id)
+            else:
+                await self._handlers[timer.kind](TimerContext(self._bot, guild, timer.kind, timer.subject_id))
         except StorageUnavailable:
             raise
-        except (*SHOWABLE, *DISCORD_FAILURES) as error:
+        except Outdated:
+            return False
+        # A handler refuses like any command where its subject has moved on.
+        except (TimerGone, *SHOWABLE, *DISCORD_FAILURES) as error:
             log.info("guild %s, timer %s: gave up on %s", guild.id, timer.kind, type(error).__name__)
         except Exception:
             log.exception("guild %s, timer %s: unexpected error", guild.id, timer.kind)

@@ -1,16 +1,18 @@
 """One interaction: who is asking, where, and the ways to answer."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import discord
 
 from bot.config.guild import Audience, GuildConfig
 from bot.errors import UserError
-from bot.guilds.scope import Actor
-from bot.lobbies.store import lobby_id_in
-from bot.lobbies.which_match import match_id_in
+from bot.guilds.scope import Actor, Guild
+from bot.lobbies.meaning import lobby_id_in, match_id_in
+from cogs.ui.delivery import Asker
 from cogs.ui.forms import Form
 from cogs.ui.handlers import Access, action
 from cogs.ui.screen import Item, Screen
@@ -24,18 +26,39 @@ _REFUSALS = {
     Access.ADMIN: "Only admins can do that: it needs the Manage Server permission.",
 }
 _INSTEAD = "You can press Join, Leave or AFK, and /help shows what else."
+_ALREADY_ANSWERED = 40060
+# A larger upload may not be over within the time for a first response.
+_QUICK_BYTES = 100_000
 
 
-class Context:
+@dataclass(eq=False)
+class GuildContext:
+    """What an interaction and a timer have in common."""
+
+    bot: "PugBot"
+    guild: Guild
+
+    async def announce(self, channel_id: int, screen: Screen) -> None:
+        await self.bot.panels.announce(channel_id, screen)
+
+
+@dataclass(eq=False)
+class TimerContext(GuildContext):
+    kind: str
+    subject_id: int
+
+
+class Context(GuildContext):
     def __init__(self, interaction: "discord.Interaction[PugBot]") -> None:
         assert interaction.guild_id and interaction.channel_id, "commands are registered for guilds only"
         self.interaction = interaction
-        self.bot = interaction.client
-        self.guild = self.bot.app.guild(interaction.guild_id)
+        super().__init__(interaction.client, interaction.client.app.guild(interaction.guild_id))
+        self._asker = Asker(interaction.message.id if interaction.message else None, self._replace)
+        self.guild.on_stale = partial(self.bot.panels.draw, asker=self._asker)
         self.channel_id = interaction.channel_id
         self.actor = Actor(interaction.user.id, interaction.user.display_name)
         self._data = cast(dict[str, Any], interaction.data or {})
-        self._thinking = False
+        self._responded = self._thinking = False
         self._responding = asyncio.Lock()
 
     @property
@@ -88,30 +111,66 @@ class Context:
     def answer(self, key: str) -> str:
         return "".join(self.answers.get(key, [])).strip()
 
-    async def acknowledge(self) -> None:
-        self.guild.awaiting_first_response = False
+    async def _respond(self, send: Callable[[], Awaitable[object]]) -> bool:
+        """Send this as the first response. False if there has been one, even one whose answer was lost."""
+        if self._responded:
+            return False
+        try:
+            await send()
+        except discord.HTTPException as error:
+            if error.code != _ALREADY_ANSWERED:
+                raise
+            self._responded = True
+            return False
+        self._responded = True
+        return True
+
+    async def defer(self) -> None:
+        """Tell Discord that the answer is coming, unless it has had one."""
         async with self._responding:
-            if not self.interaction.response.is_done():
-                self._thinking = self.interaction.message is None
-                await self.interaction.response.defer(ephemeral=True, thinking=self._thinking)
+            thinking = self.interaction.message is None
+            if await self._respond(
+                lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking)
+            ):
+                self._thinking = thinking
+
+    async def finish(self) -> None:
+        """Acknowledge a click that nothing has answered."""
+        await self._after_panel()
+        await self.defer()
+
+    async def _after_panel(self) -> None:
+        """The clicked panel's new state goes first, as it is what everyone is looking at."""
+        if self._asker.response:
+            await asyncio.wait([self._asker.response])
+        self._asker.message_id = None
+
+    async def _defer_for_files(self, screen: Screen) -> None:
+        if sum(len(upload.data) for upload in screen.files) > _QUICK_BYTES:
+            await self.defer()
 
     async def reply(self, message: str | Screen) -> None:
         """Answer in a new, private message. A str is plain text."""
-        screen = _screen(message)
+        await self._after_panel()
+        screen, response = _screen(message), self.interaction.response
+        await self._defer_for_files(screen)
         async with self._responding:
             if self._thinking:
                 await self.interaction.edit_original_response(**screen.for_edit())
                 self._thinking = False
-            elif self.interaction.response.is_done():
+            elif not await self._respond(lambda: response.send_message(**screen.for_send(), ephemeral=True)):
                 await self.interaction.followup.send(**screen.for_send(), ephemeral=True)
-            else:
-                await self.interaction.response.send_message(**screen.for_send(), ephemeral=True)
 
     async def update(self, message: str | Screen) -> None:
         """Replace the message that was clicked or, for a command, reply."""
-        await self.acknowledge()
-        await self.interaction.edit_original_response(**_screen(message).for_edit())
-        self._thinking = False
+        await self._after_panel()
+        await (self._replace if self.interaction.message else self.reply)(_screen(message))
+
+    async def _replace(self, screen: Screen) -> None:
+        await self._defer_for_files(screen)
+        async with self._responding:
+            if not await self._respond(lambda: self.interaction.response.edit_message(**screen.for_edit())):
+                await self.interaction.edit_original_response(**screen.for_edit())
 
     @property
     def in_private(self) -> bool:
@@ -129,8 +188,7 @@ class Context:
     async def show_form(self, form: Form) -> None:
         self.bot.dispatcher.remember_form(self, form)
         async with self._responding:
-            if not self.interaction.response.is_done():
-                await self.interaction.response.send_modal(form.modal())
+            if await self._respond(lambda: self.interaction.response.send_modal(form.modal())):
                 return
         # The moment for a form has passed, and only a new click can open one.
         await self.confirm(
@@ -150,14 +208,14 @@ class Context:
     async def log(self, text: str) -> None:
         if channel_id := (await self.config()).log_channel_id:
             line = f"<@{self.actor.user_id}> in <#{self.channel_id}>: {clip(plain(text), 1800)}"
-            await self.bot.panels.announce(channel_id, Screen(line))
+            await self.announce(channel_id, Screen(line))
 
     async def posting_trouble(self) -> str | None:
         """Wait for the panels that this interaction's changes post, and say why any of them failed."""
-        return await self.bot.panels.trouble_posting(self.guild)
+        return await self._asker.trouble_posting()
 
 
-@action("form.retry", Access.EVERYONE, opens_form=True)
+@action("form.retry", Access.EVERYONE)
 async def reopen_form(ctx: Context) -> None:
     form = ctx.bot.dispatcher.forms.get((ctx.guild.id, ctx.actor.user_id))
     if form is None:

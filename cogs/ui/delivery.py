@@ -2,24 +2,25 @@
 
 import asyncio
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import filterfalse
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import discord
 
 from balancer.text import listing
 from bot import panels
-from bot.errors import StorageUnavailable
-from bot.guilds.scope import Guild, Panel, Tx
+from bot.errors import SHOWABLE, StorageUnavailable, UserError
+from bot.guilds.transaction import Loaded
+from bot.panels import Panel
 from bot.timers import Shards
 from cogs.ui.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, cause, code_of, is_temporary
 from cogs.ui.handlers import Painter
 from cogs.ui.panel_messages import PanelMessages, PostInstead
+from cogs.ui.panel_state import PanelState, Posting, Source
 from cogs.ui.permissions import TO_POST, lacking
 from cogs.ui.screen import Screen
 
@@ -28,81 +29,71 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# How long an edit waits for the rest of a burst of clicks.
-_BURST_SECONDS = 1.0
 _DELAYED = "That is saved. The panel is delayed, and will appear by itself."
 _REFUSED = "That is saved, but I couldn't show the panel. /queue and /teams show where things stand."
 
-# Ends with why a post failed, or with None.
-Posting = asyncio.Future[str | None]
+
+@dataclass(eq=False)
+class Asker:
+    """The interaction that made a change."""
+
+    # The message that was clicked, for as long as the response can still be its new state.
+    message_id: int | None
+    respond: Callable[[Screen], Awaitable[None]]
+    response: asyncio.Task[None] | None = None
+    postings: list[Posting] = field(default_factory=list)
+
+    async def trouble_posting(self) -> str | None:
+        postings, self.postings = self.postings, []
+        return next(filter(None, [await asyncio.shield(posting) for posting in postings]), None)
 
 
 class Panels:
     def __init__(self, bot: "PugBot", painters: Iterable[Painter]) -> None:
         self._bot = bot
         self._painters = {painter.kind: painter.paint for painter in painters}
-        self._messages = PanelMessages(bot)
-        # These five are by guild.
-        self._due: defaultdict[int, set[int]] = defaultdict(set)
-        self._workers: dict[int, asyncio.Task[None]] = {}
-        self._busy: Counter[int] = Counter()
-        self._go_ahead: dict[int, asyncio.Event] = {}
-        self._forbidden: dict[int, set[int]] = {}
-        # These five are by panel.
-        self._marked: dict[int, Panel] = {}
-        self._sending: dict[int, asyncio.Task[None]] = {}
-        self._outdated_meanwhile: set[int] = set()
-        self._posting: dict[int, tuple[int, Posting]] = {}
-        self._retrying: dict[int, tuple[int, asyncio.TimerHandle]] = {}
-        self._awaited: WeakKeyDictionary[Guild, list[Posting]] = WeakKeyDictionary()
-        self._idle = asyncio.Event()
+        self._states: dict[int, PanelState] = {}
+        self._messages = PanelMessages(bot, self._forget)
 
-    @contextmanager
-    def holding(self, guild_id: int) -> Iterator[None]:
-        """Mark work in hand. The guild's edits wait a moment for it, so that 40 joins make one."""
-        self._busy[guild_id] += 1
-        try:
-            yield
-        finally:
-            self._busy[guild_id] -= 1
-            if not self._busy[guild_id]:
-                del self._busy[guild_id]
-                self._stop_waiting(guild_id)
-                self._idle.set()
-
-    def draw(self, guild: Guild, stale: Sequence[Panel]) -> None:
-        for panel in filterfalse(self._messages.dismiss_mark, stale):
-            self._marked[panel.id] = panel
-            if panel.nonce:
-                self._messages.give_up_edit(panel.id)
-                # Only SQLite's one lock stops a post that was under way from being recorded since.
-                if not guild.database.is_sqlite:
-                    del self._marked[panel.id]
+    def draw(self, guild_id: int, loaded: Loaded, marks: Sequence[Panel], asker: Asker | None = None) -> None:
+        """Draw what a commit has outdated: new messages first, then the one that was clicked."""
+        source, clicked = Source(loaded), asker and asker.message_id
+        for mark in sorted(marks, key=lambda mark: (not mark.nonce, mark.message_id != clicked)):
+            if (state := self._note(guild_id, mark, source)) is None:
+                continue
             # Nobody waits for an edit, unless the last was forbidden and they need to be told.
-            if panel.nonce or panel.id in self._forbidden.get(guild.id, ()):
-                _, posting = self._posting.setdefault(panel.id, (panel.channel_id, Posting()))
-                self._awaited.setdefault(guild, []).append(posting)
-                self._stop_waiting(guild.id)
-            self._queue(guild.id, panel.id)
+            if mark.nonce or state.forbidden:
+                state.posting = state.posting or Posting()
+                if asker:
+                    asker.postings.append(state.posting)
+            elif asker and clicked and mark.message_id == clicked:
+                state.responses += 1
+                asker.message_id, asker.response = (
+                    None,
+                    self._bot.background.start(self._respond(state, asker)),
+                )
+            self._send_if_due(state)
 
     async def draw_what_was_left(self, shards: Shards) -> None:
+        sources: defaultdict[int, Source] = defaultdict(Source)
         for guild_id, panel in await panels.left_stale(self._bot.app.database, shards):
-            if self._bot.presence.is_in(guild_id):
+            if self._bot.presence.is_in(guild_id) and (
+                state := self._note(guild_id, panel, sources[guild_id])
+            ):
                 if panel.nonce:
-                    self._messages.look_before_posting(panel.id)
-                self._queue(guild_id, panel.id)
+                    state.maybe_posted = state.maybe_posted or set()
+                self._send_if_due(state)
 
     def draw_what_was_forbidden(self, guild_id: int) -> None:
-        for panel_id in self._forbidden.pop(guild_id, ()):
-            self._queue(guild_id, panel_id)
-
-    async def trouble_posting(self, guild: Guild) -> str | None:
-        troubles = [await asyncio.shield(posting) for posting in self._awaited.pop(guild, ())]
-        return next(filter(None, troubles), None)
+        for state in self._states.values():
+            if state.forbidden and state.guild_id == guild_id:
+                self._redraw(state)
 
     async def announce(self, channel_id: int, screen: Screen) -> None:
         """Post a notice, below any panel that is on its way. It is never worth failing for, nor retrying."""
-        if ahead := [posting for channel, posting in self._posting.values() if channel == channel_id]:
+        if ahead := [
+            s.posting for s in self._states.values() if s.posting and s.panel.channel_id == channel_id
+        ]:
             await asyncio.wait(ahead)
         try:
             await self._bot.get_partial_messageable(channel_id).send(**screen.for_send())
@@ -111,97 +102,121 @@ class Panels:
 
     async def drain(self) -> None:
         """Wait until no work is in hand and every panel has been tried."""
-        while self._busy or self._workers or self._sending:
-            if tasks := [*self._workers.values(), *self._sending.values()]:
-                await asyncio.wait(tasks)
-            else:
-                self._idle.clear()
-                await self._idle.wait()
+        await self._bot.background.drain()
         with suppress(StorageUnavailable):
             await self._messages.clear_marks()
 
-    def _queue(self, guild_id: int, panel_id: int) -> None:
-        self._due[guild_id].add(panel_id)
-        if guild_id not in self._workers:
-            self._workers[guild_id] = asyncio.create_task(self._work(guild_id))
+    def _note(self, guild_id: int, mark: Panel, source: Source) -> PanelState | None:
+        """The panel's state with this mark in it, or None if the mark changes nothing."""
+        known = self._states.get(mark.id)
+        if known and known.shown and known.is_unaffected_by(mark):
+            known.panel = mark
+            self._messages.note_shown(known, replace(known.shown, panel=mark))
+            return None
+        state = self._states[mark.id] = known or PanelState(guild_id, mark)
+        # Two commits can be heard of out of order, and an import can put an older row back.
+        in_order = known is None or mark.version > known.panel.version
+        state.panel, state.source, state.due = mark, source if in_order else None, True
+        if mark.nonce:
+            state.give_up_edit()
+        return state
 
-    def _stop_waiting(self, guild_id: int) -> None:
-        if waiting := self._go_ahead.pop(guild_id, None):
-            waiting.set()
+    def _forget(self, state: PanelState) -> None:
+        if state.idle:
+            self._states.pop(state.panel.id, None)
 
-    async def _work(self, guild_id: int) -> None:
-        while guild_id in self._due:
-            if guild_id in self._busy and self._due[guild_id].isdisjoint(self._posting):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_BURST_SECONDS):
-                        await self._go_ahead.setdefault(guild_id, asyncio.Event()).wait()
-            ids, trouble = self._due.pop(guild_id), _REFUSED
-            for panel_id in ids & self._sending.keys():
-                self._outdated_meanwhile.add(panel_id)
-                ids.remove(panel_id)
-            try:
-                await self._paint(guild_id, ids)
-            except StorageUnavailable:
-                trouble = _DELAYED
-            except Exception:
-                log.exception("guild %s: couldn't draw its panels", guild_id)
-            for panel_id in ids - self._sending.keys():
-                self._end_attempt(guild_id, panel_id, trouble)
-        del self._workers[guild_id]
+    def _redraw(self, state: PanelState) -> None:
+        state.source, state.due = None, True
+        self._send_if_due(state)
 
-    async def _paint(self, guild_id: int, ids: set[int]) -> None:
-        """All from one read, which loads their lobby once. Each is sent apart, so none waits for another."""
-        marked = [self._marked.pop(panel_id) for panel_id in sorted(ids) if panel_id in self._marked]
+    def _send_if_due(self, state: PanelState) -> None:
+        """An edit waits for any response to a click, which may well make it needless."""
+        if state.due and not state.sending and (state.panel.nonce or not state.responses):
+            state.sending = True
+            self._bot.background.start(self._send(state))
 
-        async def paint(tx: Tx) -> list[tuple[Panel, Screen | None]]:
-            due = marked if tx.from_memory and len(marked) == len(ids) else await panels.read(tx, ids)
-            return [(panel, await self._painters[panel.kind](tx, panel.subject_id)) for panel in due]
+    async def _paint(self, state: PanelState) -> tuple[Panel, Screen | None] | None:
+        """For the latest mark. None if the panel's row is gone."""
+        mark, source, state.due = state.panel, state.source, False
+        guild = self._bot.app.guild(state.guild_id)
+        async with (
+            source.turn if source else nullcontext(),
+            guild.read(source.loaded if source else None) as tx,
+        ):
+            panel: Panel | None = mark
+            # A mark that was made while a post was on its way still asks for that post.
+            if source is None or (mark.nonce and mark.version > 1):
+                panel = await panels.read(tx, mark.id)
+            if panel is None:
+                return None
+            if source:
+                panel = replace(panel, version=mark.version)
+            if state.panel is mark:
+                state.panel = panel
+            return panel, await self._painters[panel.kind](tx, panel.subject_id)
 
-        screens = await self._bot.app.guild(guild_id).recall(paint) if ids else []
-        for panel, screen in sorted(screens, key=lambda each: each[0].nonce is None):
-            self._sending[panel.id] = asyncio.create_task(self._send(guild_id, panel, screen))
-
-    async def _send(self, guild_id: int, panel: Panel, screen: Screen | None) -> None:
-        trouble = None
-        self._forbidden.get(guild_id, set()).discard(panel.id)
+    async def _respond(self, state: PanelState, asker: Asker) -> None:
+        """Answer a click with the panel's new state. Whatever that can't do is left to the channel."""
+        answered = False
         try:
-            # A post may have fallen due since this edit was painted.
-            if panel.nonce or panel.id not in self._posting or not self._is_due(guild_id, panel.id):
-                await self._messages.show(panel, screen)
-        except PostInstead:
-            self._outdated_meanwhile.add(panel.id)
-        except (*DISCORD_FAILURES, StorageUnavailable) as error:
-            log.warning("channel %s: couldn't draw a panel: %s", panel.channel_id, cause(error))
-            trouble = _DELAYED if is_temporary(error) else self._refused(guild_id, panel, error)
+            panel, screen = await self._paint(state) or (state.panel, None)
+            if screen and not panel.nonce:
+                await self._messages.edit(state, panel, screen, asker.respond)
+                answered = True
+        except (*DISCORD_FAILURES, *SHOWABLE) as error:
+            log.warning("channel %s: couldn't answer with a panel: %s", state.panel.channel_id, cause(error))
         finally:
-            del self._sending[panel.id]
-            # Sending may have changed the row since its last mark.
-            self._marked.pop(panel.id, None)
-            if panel.id in self._outdated_meanwhile:
-                self._outdated_meanwhile.remove(panel.id)
-                self._queue(guild_id, panel.id)
-            self._end_attempt(guild_id, panel.id, trouble)
+            state.responses -= 1
+            state.due = state.due or not answered
+            self._end_attempt(state, None)
 
-    def _is_due(self, guild_id: int, panel_id: int) -> bool:
-        return panel_id in self._outdated_meanwhile or panel_id in self._due.get(guild_id, ())
+    async def _send(self, state: PanelState) -> None:
+        trouble, state.forbidden, posting = None, False, state.posting
+        try:
+            if painted := await self._paint(state):
+                await self._messages.show(state, *painted)
+            else:
+                state.shown = None
+        except PostInstead:
+            state.source, state.due = None, True
+        except (*DISCORD_FAILURES, StorageUnavailable) as error:
+            log.warning("channel %s: couldn't draw a panel: %s", state.panel.channel_id, cause(error))
+            trouble = _DELAYED if is_temporary(error) else self._refused(state, error)
+        except UserError as error:
+            log.info("guild %s: a panel's subject is gone: %s", state.guild_id, type(error).__name__)
+        except Exception:
+            log.exception("guild %s: couldn't draw a panel", state.guild_id)
+            trouble = _REFUSED
+        finally:
+            state.sending = False
+            # A post that has fallen due meanwhile is waited for as well.
+            if state.posting and not (state.due and (state.panel.nonce or state.posting is not posting)):
+                state.posting.set_result(trouble)
+                state.posting = None
+            self._end_attempt(state, trouble)
 
-    def _refused(self, guild_id: int, panel: Panel, error: Exception) -> str:
+    def _refused(self, state: PanelState, error: Exception) -> str:
         if code_of(error) == UNKNOWN_CHANNEL:
-            self._bot.presence.channel_is_gone(guild_id, panel.channel_id)
+            self._bot.presence.channel_is_gone(state.guild_id, state.panel.channel_id)
         if not isinstance(error, discord.Forbidden):
             return _REFUSED
-        self._forbidden.setdefault(guild_id, set()).add(panel.id)
-        return _what_to_grant(self._bot.get_guild(guild_id), panel.channel_id)
+        state.forbidden = True
+        return _what_to_grant(self._bot.get_guild(state.guild_id), state.panel.channel_id)
 
-    def _end_attempt(self, guild_id: int, panel_id: int, trouble: str | None) -> None:
-        failures, pause = self._retrying.pop(panel_id, (0, None))
-        if pause:
-            pause.cancel()
-        if trouble is _DELAYED:
-            pause = self._bot.retries.after_pause(failures + 1, partial(self._queue, guild_id, panel_id))
-            self._retrying[panel_id] = failures + 1, pause
-        if panel_id in self._posting and not self._is_due(guild_id, panel_id):
-            self._posting.pop(panel_id)[1].set_result(trouble)
+    def _end_attempt(self, state: PanelState, trouble: str | None) -> None:
+        if state.pause:
+            state.pause.cancel()
+        state.pause, state.failures = None, state.failures + 1 if trouble is _DELAYED else 0
+        # After edits have crossed, the pause lets a rush of clicks end before one more puts the panel right.
+        if state.failures or (state.crossed and not state.shown):
+            state.pause = self._bot.background.after_pause(
+                max(state.failures, 1), partial(self._redraw, state)
+            )
+        self._send_if_due(state)
+        if state.idle:
+            state.source = None
+            if not (state.shown or state.forbidden or state.maybe_posted is not None):
+                self._forget(state)
 
 
 def _what_to_grant(server: discord.Guild | None, channel_id: int) -> str:

@@ -1,4 +1,4 @@
-"""The one path from an interaction to its answer: acknowledge, authorise, run, and report any error."""
+"""The one path from an interaction to its answer: authorise, run, answer, and report any error."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ import math
 import secrets
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import discord
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _REMEMBERED = 2000
-# Half of the three seconds that Discord allows for a first response.
-_FORM_SECONDS = 1.5
+# A third of the three seconds that Discord allows for a first response.
+DEFER_SECONDS = 1.0
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -61,19 +61,19 @@ class Dispatcher:
     ) -> None:
         ctx = Context(interaction)
         where = f"guild {ctx.guild.id}, {handler.name}"
-        with ctx.bot.panels.holding(ctx.guild.id), _in_time(ctx) if handler.opens_form else nullcontext():
+        ctx.bot.background.include_this_task()
+        with _deferred_if_slow(ctx):
             try:
                 if not self.accepting:
                     raise UserError("I'm restarting, and nothing is lost. Try again in a minute.")
                 if not ctx.bot.presence.is_in(ctx.guild.id):
                     await _ask_for_an_invitation(ctx)
                     return
-                if not handler.opens_form:
-                    await ctx.acknowledge()
                 await ctx.require(handler.access, handler.instead)
                 if handler.limit:
                     self._spend(ctx, handler.limit)
                 await handler.callback(ctx, *args, **options)
+                await ctx.finish()
                 if trouble := await ctx.posting_trouble():
                     raise UserError(trouble)
                 log.info("%s: done", where)
@@ -127,21 +127,18 @@ async def _ask_for_an_invitation(ctx: Context) -> None:
 
 
 @contextmanager
-def _in_time(ctx: Context) -> Iterator[None]:
-    """Acknowledge for a handler that is slow to decide whether it needs a form."""
+def _deferred_if_slow(ctx: Context) -> Iterator[None]:
+    """Deferring costs a trip to Discord and rules out a form, so it is only for work that takes a while."""
 
-    async def acknowledge_late() -> None:
-        await asyncio.sleep(_FORM_SECONDS)
+    async def defer() -> None:
         with suppress(*DISCORD_FAILURES):
-            await asyncio.shield(ctx.acknowledge())
+            await ctx.defer()
 
-    ctx.guild.awaiting_first_response = True
-    watchdog = asyncio.create_task(acknowledge_late())
+    timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, lambda: ctx.bot.background.start(defer()))
     try:
         yield
     finally:
-        watchdog.cancel()
-        ctx.guild.awaiting_first_response = False
+        timer.cancel()
 
 
 def _remember(recent: OrderedDict[Key, Value], key: Key, value: Value) -> Value:

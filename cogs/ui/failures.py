@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
+from typing import Any
 
 import aiohttp
 import discord
@@ -39,15 +40,25 @@ def cause(error: Exception) -> str:
     return f"Discord couldn't be reached ({type(error).__name__})"
 
 
-class Retries:
-    """Work in the background that outlasts an outage."""
+class Background:
+    """The work in hand, which a shutdown waits for, and trying again after an outage."""
 
     def __init__(self) -> None:
-        self._running: set[asyncio.Task[None]] = set()
+        self._running: set[asyncio.Task[Any]] = set()
         self._stopped = False
 
     def keep_trying(self, what: str, work: Callable[[], Awaitable[object]], failures: int = 0) -> None:
-        task = asyncio.create_task(self._attempt(what, work, failures))
+        self.start(self._attempt(what, work, failures))
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self._keep(task := asyncio.create_task(work))
+        return task
+
+    def include_this_task(self) -> None:
+        if task := asyncio.current_task():
+            self._keep(task)
+
+    def _keep(self, task: asyncio.Task[Any]) -> None:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 

@@ -15,16 +15,14 @@ from cogs.ui.screen import Item, Screen
 from cogs.ui.text import clip
 
 if TYPE_CHECKING:
-    from bot.guilds.scope import Guild, Tx
-    from bot.timers import Timer
-    from cogs.client import PugBot
-    from cogs.ui.context import Context
+    from bot.guilds.scope import Tx
+    from cogs.ui.context import Context, TimerContext
 
 P = ParamSpec("P")
 Kind = TypeVar("Kind")
 PREFIX = "pug"
 Callback: TypeAlias = Callable[Concatenate["Context", P], Awaitable[None]]
-Fire: TypeAlias = Callable[["PugBot", "Guild", "Timer"], Awaitable[None]]
+Fire: TypeAlias = Callable[["TimerContext"], Awaitable[None]]
 Paint: TypeAlias = Callable[["Tx", int], Awaitable[Screen | None]]
 
 
@@ -54,8 +52,6 @@ class Handler:
     access: Access
     callback: Callback[...]
     limit: Limit | None = None
-    # A form must be the first response, so the handler acknowledges the interaction itself.
-    opens_form: bool = False
     # What someone who is refused can do, as a sentence.
     instead: str | None = None
 
@@ -146,17 +142,10 @@ def choice(
 
 
 def action(
-    name: str,
-    access: Access,
-    *,
-    limit: Limit | None = None,
-    opens_form: bool = False,
-    instead: str | None = None,
+    name: str, access: Access, *, limit: Limit | None = None, instead: str | None = None
 ) -> Callable[[Callback[P]], Action[P]]:
-    """Declare a handler for components. The name is in posted messages, so it must never change."""
-    return lambda callback: Action(
-        name=name, access=access, callback=callback, limit=limit, opens_form=opens_form, instead=instead
-    )
+    """Declare a handler for components. Its name travels in their ids."""
+    return lambda callback: Action(name=name, access=access, callback=callback, limit=limit, instead=instead)
 
 
 def on_timer(*kinds: str) -> Callable[[Fire], TimerHandler]:

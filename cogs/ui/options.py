@@ -6,8 +6,8 @@ from balancer.game import Game
 from balancer.text import squash
 from bot.guilds.channels import choose_game
 from bot.guilds.games import games_of
-from bot.lobbies.night import read_night
-from bot.lobbies.store import suggest_present
+from bot.lobbies.meaning import suggest_present
+from bot.lobbies.store import read_lobby
 from bot.roster.lookup import suggest_names
 from cogs.ui.context import Context
 
@@ -43,7 +43,7 @@ async def game_names(ctx: Context, typed: str) -> list[str]:
 
 
 async def lobby_roles(ctx: Context, typed: str) -> list[str]:
-    return matching((await read_night(ctx.guild, await ctx.lobby_id())).game.role_names, typed)
+    return matching((await read_lobby(ctx.guild, await ctx.lobby_id())).game.role_names, typed)
 
 
 ON_ROSTER = "A player on the roster"

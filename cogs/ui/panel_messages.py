@@ -1,20 +1,20 @@
 """One attempt to make a panel's message show a screen: posting, editing or deleting it."""
 
 import asyncio
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 from weakref import WeakValueDictionary
 
 import discord
 
 from bot import panels
-from bot.guilds.scope import Panel
-from bot.panels import Follows
+from bot.panels import Panel
 from cogs.ui.failures import is_temporary
+from cogs.ui.panel_state import Outline, PanelState, Shown
 from cogs.ui.screen import Screen
 
 if TYPE_CHECKING:
@@ -24,11 +24,10 @@ _UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT, _THREAD_ARCHIVED = 10008, 30046, 50083
 # Edits to older messages have a rate limit of their own, which discord.py sleeps through, however long.
 _OLD = timedelta(hours=1)
 OLD_EDIT_SECONDS = 5
-# Marks are cleared this many at a time. One that a crash leaves costs only a needless edit.
+# Marks are cleared with the next post, or this many at a time.
+# One that a crash leaves costs only a needless edit.
 _CLEARED_TOGETHER = 50
 _MESSAGES_SEARCHED = 100
-
-Outline = Hashable
 
 
 class PostInstead(Exception):
@@ -36,75 +35,82 @@ class PostInstead(Exception):
 
 
 class PanelMessages:
-    def __init__(self, bot: "PugBot") -> None:
+    def __init__(self, bot: "PugBot", forget: Callable[[PanelState], None]) -> None:
         self._bot = bot
-        # These four are by panel.
-        # What Discord has, so that an edit that would change nothing isn't sent.
-        self._showing: dict[int, int] = {}
-        self._drawn: dict[int, tuple[Panel, Follows]] = {}
-        self._edit_deadlines: dict[int, asyncio.Timeout] = {}
-        self._maybe_posted: dict[int, set[Outline]] = {}
+        # Called for a panel that has become a record, and has no mark left.
+        self._forget = forget
+        self._to_clear: set[PanelState] = set()
         self._channel_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
-    async def show(self, panel: Panel, screen: Screen | None) -> None:
+    async def show(self, state: PanelState, panel: Panel, screen: Screen | None) -> None:
+        """Through the channel."""
         if screen is None:
-            await self.forget(panel)
+            await self._remove(state, panel)
             self._delete_old(panel)
         elif panel.nonce:
-            await self._post(panel, panel.nonce, screen)
+            await self._post(state, panel, panel.nonce, screen)
         elif panel.message_id and panel.message_channel_id in (None, panel.channel_id):
-            await self._edit(panel, panel.message_id, screen)
+            await self._edit_in_channel(state, panel, screen)
         else:
-            await panels.record_lost(self._bot.app.database, panel)
-            raise PostInstead
+            await self._post_instead(panel)
 
-    def dismiss_mark(self, panel: Panel) -> bool:
-        """Count a mark as drawn, if it is for something that the panel has stopped following."""
-        drawn, follows = self._drawn.get(panel.id, (panel, Follows.QUEUE))
-        if follows < panel.outdated_at and panel.version == drawn.version + 1:
-            self._drawn[panel.id] = panel, follows
-            return True
-        return False
+    async def edit(
+        self, state: PanelState, panel: Panel, screen: Screen, send: Callable[[Screen], Awaitable[None]]
+    ) -> None:
+        """Nothing is sent if it would change nothing."""
+        if not state.shows(panel, screen):
+            with state.editing():
+                await send(screen)
+            if state.crossed:
+                return
+        self.note_shown(state, Shown(panel, screen.fingerprint, screen.follows))
 
-    def look_before_posting(self, panel_id: int) -> None:
-        self._maybe_posted.setdefault(panel_id, set())
+    def note_shown(self, state: PanelState, shown: Shown) -> None:
+        state.shown = shown
+        self._to_clear.add(state)
+        if len(self._to_clear) == _CLEARED_TOGETHER:
+            self._bot.background.keep_trying("clear the marks of panels", self.clear_marks)
 
-    def give_up_edit(self, panel_id: int) -> None:
-        if (deadline := self._edit_deadlines.get(panel_id)) and not deadline.expired():
-            deadline.reschedule(0)
+    async def clear_marks(self, posted: Panel | None = None) -> None:
+        states, self._to_clear = self._to_clear, set()
+        shown = {state: state.shown for state in states if state.shown}
+        if shown or posted:
+            drawn = sorted(
+                ((each.panel, each.follows) for each in shown.values()), key=lambda each: each[0].id
+            )
+            await panels.record_drawn(self._bot.app.database, drawn, posted)
+        for state, saved in shown.items():
+            if not saved.follows and state.shown is saved:
+                self._forget(state)
 
-    async def forget(self, panel: Panel) -> None:
-        self._showing.pop(panel.id, None)
-        self._maybe_posted.pop(panel.id, None)
+    async def _remove(self, state: PanelState, panel: Panel) -> None:
+        state.shown, state.maybe_posted, state.crossed = None, None, False
         await panels.record_removed(self._bot.app.database, panel)
 
-    async def clear_marks(self) -> None:
-        drawn, self._drawn = self._drawn, {}
-        for panel, follows in drawn.values():
-            if not follows:
-                self._showing.pop(panel.id, None)
-        if drawn:
-            await panels.record_drawn(self._bot.app.database, drawn.values())
+    async def _post_instead(self, panel: Panel) -> NoReturn:
+        await panels.record_lost(self._bot.app.database, panel)
+        raise PostInstead
 
-    async def _post(self, panel: Panel, nonce: int, screen: Screen) -> None:
-        channel, again = self._bot.get_partial_messageable(panel.channel_id), panel.id in self._maybe_posted
-        tried = self._maybe_posted.setdefault(panel.id, set())
-        tried.add(_outline([screen.embed] if screen.embed else [], screen.rows))
-        sent = screen if panel.ping is None else replace(screen, ping=panel.ping)
+    async def _post(self, state: PanelState, panel: Panel, nonce: int, screen: Screen) -> None:
+        channel, again = self._bot.get_partial_messageable(panel.channel_id), state.maybe_posted is not None
+        tried = state.maybe_posted = {
+            *(state.maybe_posted or ()),
+            _outline([screen.embed] if screen.embed else [], screen.rows),
+        }
+        sent, state.shown = screen if panel.ping is None else replace(screen, ping=panel.ping), None
         async with self._channel_turns.setdefault(panel.channel_id, asyncio.Lock()):
             earlier = await self._find_post(channel, panel, tried) if again else None
             message = earlier or await channel.send(**sent.for_send(), nonce=nonce)
+        posted = replace(panel, message_id=message.id, message_channel_id=channel.id, nonce=None, ping=None)
         # What an earlier attempt posted may be out of date, so its mark stays for an edit.
-        drawn = replace(panel, version=0) if again else panel
-        await panels.record_posted(self._bot.app.database, drawn, message.id, screen.follows)
-        self._maybe_posted.pop(panel.id, None)
-        self._showing.pop(panel.id, None)
+        if not again:
+            self.note_shown(state, Shown(posted, screen.fingerprint, screen.follows))
+        await self.clear_marks(posted)
+        state.maybe_posted = None
         if message.id != panel.message_id:
             self._delete_old(panel)
         if again:
-            await self._edit(replace(panel, message_channel_id=channel.id), message.id, screen)
-        elif screen.follows:
-            self._showing[panel.id] = screen.fingerprint
+            await self._edit_in_channel(state, posted, screen)
 
     async def _find_post(
         self, channel: discord.PartialMessageable, panel: Panel, tried: set[Outline]
@@ -122,54 +128,50 @@ class PanelMessages:
                 raise
         return None
 
-    async def _edit(self, panel: Panel, message_id: int, screen: Screen) -> None:
-        if self._showing.pop(panel.id, None) != screen.fingerprint:
-            # A panel that is only a record isn't worth a new message below the ones in use.
-            in_use = bool(screen.follows or any(screen.rows))
-            try:
-                refused = not await self._edit_in_time(panel, message_id, screen, in_use)
-            except discord.HTTPException as error:
-                if error.code == _UNKNOWN_MESSAGE and not in_use:
-                    return await self.forget(panel)
-                codes = (_THREAD_ARCHIVED, *((_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT) if in_use else ()))
-                if not (refused := error.code in codes):
-                    raise
-            if refused:
-                await panels.record_lost(self._bot.app.database, panel)
-                raise PostInstead
-        self._showing[panel.id], self._drawn[panel.id] = screen.fingerprint, (panel, screen.follows)
-        # Following less can wait. Following more can't, or a change is missed.
-        if screen.follows > panel.follows or len(self._drawn) >= _CLEARED_TOGETHER:
-            await self.clear_marks()
-        return None
+    async def _edit_in_channel(self, state: PanelState, panel: Panel, screen: Screen) -> None:
+        # A panel that is only a record isn't worth a new message below the ones in use.
+        in_use = bool(screen.follows or any(screen.rows))
+        try:
+            await self.edit(state, panel, screen, partial(self._edit_in_time, state, panel, in_use))
+        except discord.HTTPException as error:
+            if error.code == _THREAD_ARCHIVED or (
+                in_use and error.code in (_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT)
+            ):
+                await self._post_instead(panel)
+            if error.code != _UNKNOWN_MESSAGE:
+                raise
+            await self._remove(state, panel)
 
-    async def _edit_in_time(self, panel: Panel, message_id: int, screen: Screen, in_use: bool) -> bool:
-        old = self._bot.app.clock() - discord.utils.snowflake_time(message_id) > _OLD
+    async def _edit_in_time(self, state: PanelState, panel: Panel, in_use: bool, screen: Screen) -> None:
+        message = self._message(panel)
+        old = self._bot.app.clock() - message.created_at > _OLD
         deadline = asyncio.timeout(OLD_EDIT_SECONDS if old and in_use else None)
         # A task of its own, as even a cancelled request may sit out a rate limit before it ends.
-        edit = asyncio.create_task(self._message(panel, message_id).edit(**screen.for_edit()))
+        edit = asyncio.create_task(message.edit(**screen.for_edit()))
         try:
             async with deadline:
-                self._edit_deadlines[panel.id] = deadline
+                state.edit_deadline = deadline
                 await asyncio.shield(edit)
         except TimeoutError:
             if not deadline.expired():
                 raise
         finally:
-            del self._edit_deadlines[panel.id]
+            state.edit_deadline = None
             edit.cancel()
-        return not deadline.expired()
+        if deadline.expired():
+            await self._post_instead(panel)
 
     def _delete_old(self, panel: Panel) -> None:
         if panel.message_id:
-            old = self._message(panel, panel.message_id)
-            self._bot.retries.keep_trying(
+            old = self._message(panel)
+            self._bot.background.keep_trying(
                 f"delete a panel in channel {old.channel.id}", partial(_delete, old)
             )
 
-    def _message(self, panel: Panel, message_id: int) -> discord.PartialMessage:
+    def _message(self, panel: Panel) -> discord.PartialMessage:
+        assert panel.message_id
         channel = self._bot.get_partial_messageable(panel.message_channel_id or panel.channel_id)
-        return channel.get_partial_message(message_id)
+        return channel.get_partial_message(panel.message_id)
 
 
 async def _delete(message: discord.PartialMessage) -> None:

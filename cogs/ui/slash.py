@@ -23,7 +23,7 @@ Autocomplete: TypeAlias = Callable[[Interaction, str], Coroutine[Any, Any, list[
 
 
 def allow(
-    access: Access, *, limit: Limit | None = None, opens_form: bool = False, instead: str | None = None
+    access: Access, *, limit: Limit | None = None, instead: str | None = None
 ) -> Callable[
     [Callable[Concatenate[Self, Context, P], Awaitable[None]]],
     Callable[Concatenate[Self, Interaction, P], Coroutine[Any, Any, None]],
@@ -35,14 +35,7 @@ def allow(
         async def dispatched(cog: object, interaction: Interaction, /, **options: Any) -> None:
             assert interaction.command
             name, callback = interaction.command.qualified_name, partial(method, cog)
-            handler = Handler(
-                name=name,
-                access=access,
-                callback=callback,
-                limit=limit,
-                opens_form=opens_form,
-                instead=instead,
-            )
+            handler = Handler(name=name, access=access, callback=callback, limit=limit, instead=instead)
             await interaction.client.dispatcher.run(handler, interaction, **options)
 
         vars(dispatched)["access"] = access

@@ -31,7 +31,7 @@ OPEN_ACTIONS = {
         "form.retry",
         "lobby.ready",
         "match.names",
-        "match.vote",
+        "result.report",
         "result.score",
         "result.typed_score",
         "match.why",
@@ -39,14 +39,13 @@ OPEN_ACTIONS = {
     *("queue.join", "queue.signup", "queue.leave", "queue.afk", "queue.volunteer"),
     *("queue.signup.as", "queue.rank", "queue.rank.save", "queue.volunteer.night", "queue.duo"),
     *("queue.roles", "queue.roles.save", "queue.roles.usual"),
-    *("stats.board", "stats.csv", "stats.history", "stats.matches", "stats.share"),
     *("board.show", "board.share", "history.show", "history.turn", "history.csv"),
     # These act on the member's own row, or check further against the match: see their features' tests.
     *("profile.claim", "profile.claim.save", "profile.delete", "profile.show", "profile.game"),
     *("profile.roles", "profile.roles.save", "profile.ranks", "profile.ranks.save"),
     *("profile.heroes", "profile.heroes.pick", "profile.pool", "profile.pool.save"),
     *("match.map.vote", "draft.decline"),
-    *("tournament.name.ask", "tournament.name", "tournament.result"),
+    *("tournament.name.ask", "tournament.name"),
     *("draft.pick", "draft.choose", "draft.more", "draft.volunteer"),
     *("draft.roles", "draft.roles.who", "draft.roles.set", "live.take"),
 }
@@ -162,4 +161,4 @@ async def test_no_select_is_both_required_and_optional(server):
 
 
 def _body(request):
-    return request.json if isinstance(request.json, dict) else {}
+    return request.json.get("data") or request.json if isinstance(request.json, dict) else {}

@@ -118,7 +118,7 @@ async def test_a_lobby_in_an_archived_thread_outlives_a_restart(server, database
 async def caught_up(bot):
     await bot.wait_for("shard_ready")
     await asyncio.sleep(0)
-    await bot.retries.drain()
+    await bot.background.drain()
 
 
 async def test_no_timer_fires_for_a_shard_that_is_away(database_url):

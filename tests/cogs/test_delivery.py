@@ -154,7 +154,7 @@ async def test_a_panel_that_cannot_be_edited_is_posted_afresh_and_pings_nobody(s
     await server.run("balance")
     old = server.panel("Match 1")
     server.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=status, code=code, times=None)
-    await server.press("Reshuffle")
+    await server.run("lobby lock", player="P0", role="Tank")
     (panel,) = server.panels("Match 1")
     assert panel.id != old.id
     assert not server.last_pinged()

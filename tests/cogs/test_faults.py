@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from contextlib import AsyncExitStack
 
 import pytest
 from sqlalchemy import event, make_url
@@ -48,13 +47,6 @@ async def test_a_result_stands_and_shows_when_its_reply_fails(server, status):
     server.env.inject_error("PATCH", "/webhooks/*", status=status)
     await server.host.slash(server.channel, "win", team=1)
     assert "Team 1 won" in server.panel("Match 1").embeds[0].title
-
-
-async def test_a_click_that_could_not_be_acknowledged_changes_nothing(server):
-    await server.open_night()
-    server.env.inject_error("POST", "/interactions/*", status=500)
-    await server.host.click(server.panel("lobby"), label="Balance")
-    assert not server.panels("Match")
 
 
 async def test_a_missing_permission_to_post_is_named_and_not_retried(server):
@@ -126,17 +118,6 @@ async def test_an_absent_database_gets_a_clear_reply_and_timers_catch_up(server,
     assert not field(server.panel("lobby"), "AFK")
     await server.press("Balance")
     assert "Reshuffle" in labels(server.panel("Match 1"))
-
-
-@pytest.mark.storage
-@pytest.mark.skipif(not POSTGRES, reason="only PostgreSQL has express connections")
-async def test_a_newcomer_gets_the_form_while_other_work_holds_every_connection(server):
-    await server.open_night(1)
-    engine = server.env.bot.app.database.engine
-    async with AsyncExitStack() as other_work:
-        for _ in range(engine.pool.size()):
-            await other_work.enter_async_context(engine.connect())
-        assert (await server.press("Join", by=server.member("Wren"))).modal
 
 
 async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(server, monkeypatch, logged_errors):

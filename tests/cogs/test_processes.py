@@ -44,7 +44,7 @@ async def test_kill_9_loses_no_confirmed_result(database_url):
         data = await stored(database_url, guild_id)
         results = {(guild_id, match["number"]): match["winner"] for match in data["matches"]}
         assert all(results[key] == winner for key, winner in confirmed.items() if key[0] == guild_id)
-        assert sum(seat["seated"] for seat in data["seats"]) == 10 * len(data["matches"])
+        assert sum(seat["state"] == "playing" for seat in data["seats"]) == 10 * len(data["matches"])
 
 
 async def test_closing_finishes_the_work_in_hand_and_turns_new_work_away(server, monkeypatch):
@@ -86,7 +86,7 @@ async def test_processes_share_one_database_and_each_timer_fires_once(database_u
     await asyncio.gather(*(app.start() for app in apps))
     for shard in range(4):
         async with apps[0].guild((1000 + shard) << 22).write() as tx:
-            await timers.schedule(tx, "afk", shard, 0)
+            timers.schedule(tx, "afk", shard, 0)
 
     due = [
         await timers.earliest(app.database, bot.served_shards, 10)

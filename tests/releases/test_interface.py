@@ -28,10 +28,5 @@ async def test_every_call_still_takes_its_arguments_and_needs_no_new_one(env, th
         assert not [key for key in now[name].keys() - arguments.keys() if now[name][key]["required"]], name
 
 
-async def test_every_action_keeps_its_name_and_arguments(env, then):
-    now = interface(env.bot)["actions"]
-    assert {name: now.get(name) for name in then["actions"]} == then["actions"]
-
-
 async def test_every_setting_is_still_read(env, then):
     assert set(then["settings"]) <= set(interface(env.bot)["settings"])

@@ -12,6 +12,7 @@ from bot.db.database import Database
 from bot.db.migrate import migrate
 from tests.support.release import RELEASES, downloads, row_counts
 from tests.support.server import Server
+from tests.support.storage import stored
 
 VERSIONS = sorted(path.stem for path in RELEASES.glob("*.db"))
 
@@ -43,6 +44,11 @@ async def test_a_release_opens_whole_and_plays_on(env, version, tmp_path):
         )
 
     counted = await row_counts(f"sqlite:///{tmp_path}/pugbot.db", expected["guild_id"])
+    data = await stored(f"sqlite:///{tmp_path}/pugbot.db", expected["guild_id"])
+    # These tables have since become columns.
+    counted["live_matches"] = sum(bool(match["teams_at"]) for match in data["matches"])
+    counted["drafts"] = sum(bool(match["pick_order"]) for match in data["matches"])
+    counted["picks"] = sum(bool(seat["pick"]) for seat in data["seats"])
     assert expected.get("rows", {}).items() <= counted.items()
     found = await downloads(server, expected["downloads"].keys() - {"history"})
     for name, rows in expected["downloads"].items():

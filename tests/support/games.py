@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bot.lobbies.which_match import match_id_in
+from bot.lobbies.meaning import match_id_in
 from bot.views.match import read_match
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What a release offers to programs and to posted messages, as data that a later release is held to."""
+"""What a release offers to programs, as data that a later release is held to."""
 
 import argparse
 import inspect
@@ -17,7 +17,6 @@ def interface(bot):
     public["cogs.client.create_bot"] = create_bot
     return {
         "commands": {c.qualified_name: {o.name: _option(o) for o in c.parameters} for c in commands},
-        "actions": {name: _arguments(action) for name, action in bot.dispatcher.actions.items()},
         "cli": {name: _flags(parser) for name, parser in _subcommands().items()},
         "settings": sorted(Settings.model_fields),
         "python": {name: _parameters(value) for name, value in public.items()},
@@ -31,11 +30,6 @@ def _option(option):
         "choices": [choice.value for choice in option.choices],
         "range": [option.min_value, option.max_value],
     }
-
-
-def _arguments(action):
-    _, *parameters = inspect.signature(action.callback, eval_str=True).parameters.values()
-    return [f"{p.name}: {p.annotation.__name__}" for p in parameters]
 
 
 def _subcommands():

@@ -15,12 +15,16 @@ async def seats(server, match_id=1):
 
 async def sides(server, match_id=1):
     """The team of each seated player."""
-    return {name: seat.team for name, seat in (await seats(server, match_id)).items() if seat.seated}
+    return {name: seat.team for name, seat in (await seats(server, match_id)).items() if seat.state.seated}
 
 
 async def credited(server):
     """The team whose result each player gets."""
-    return {name: seat.team for name, seat in (await seats(server)).items() if seat.credited and seat.team}
+    return {
+        name: seat.team
+        for name, seat in (await seats(server)).items()
+        if seat.state.gets_result and seat.team
+    }
 
 
 def said(server, words):

@@ -13,7 +13,7 @@ import simcord
 
 from bot.data.backup import back_up
 from bot.data.transfer import export_guild
-from bot.lobbies.store import lobby_id_in
+from bot.lobbies.meaning import lobby_id_in
 from bot.settings import Settings
 from cogs.client import create_bot
 from tests.support import tournaments

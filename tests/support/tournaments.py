@@ -2,7 +2,7 @@
 
 from bot.config.guild import Audience
 from bot.lobbies import queue
-from bot.lobbies.store import lobby_id_in
+from bot.lobbies.meaning import lobby_id_in
 from bot.tournaments.state import id_in
 from bot.views.tournament import read_tournament
 from tests.support.server import labels, roster_csv, text

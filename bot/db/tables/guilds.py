@@ -13,13 +13,10 @@ class GuildRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     config: Mapped[GuildConfig] = mapped_column(TypedJson(GuildConfig))
-    # Every write adds a random step, so a restored copy never returns to a version that this one had.
-    version: Mapped[int] = mapped_column(server_default="0")
 
 
 class TimerRow(GuildOwned):
     __tablename__ = "timers"
-    remembered = True
     __table_args__ = table_args(UniqueConstraint("guild_id", "kind", "subject_id"))
 
     kind: Mapped[str]

@@ -1,11 +1,12 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint, text
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import Index, Text, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, WriteOnlyMapped, attribute_keyed_dict, mapped_column, relationship
 
-from bot.config.lobby import LobbyOptions
+from bot.config.lobby import Basis, LobbyOptions
 from bot.db.base import GuildOwned, TypedJson, reference, table_args
+from bot.db.tables.matches import MatchRow
 from bot.db.tables.roster import PlayerRow
 
 _OPEN = text("closed_at IS NULL")
@@ -13,7 +14,6 @@ _OPEN = text("closed_at IS NULL")
 
 class LobbyRow(GuildOwned):
     __tablename__ = "lobbies"
-    remembered = True
     __table_args__ = table_args(
         Index(
             "one_lobby_per_channel",
@@ -36,9 +36,18 @@ class LobbyRow(GuildOwned):
     night_after: Mapped[int] = mapped_column(default=0, server_default="0")
     # Set while a ready check runs, with what to balance on if teams are to follow it.
     ready_until: Mapped[datetime | None]
-    ready_basis: Mapped[str | None]
+    ready_basis: Mapped[Basis | None] = mapped_column(Text)
     opened_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
+
+    # By player id.
+    entries: Mapped[dict[int, "EntryRow"]] = relationship(
+        collection_class=attribute_keyed_dict("player_id"),
+        cascade="all, delete-orphan",
+        order_by="EntryRow.id",
+    )
+    wishes: Mapped[list["WishRow"]] = relationship(cascade="all, delete-orphan", order_by="WishRow.id")
+    matches: WriteOnlyMapped[MatchRow] = relationship(passive_deletes=True)
 
     @property
     def night_id(self) -> int:
@@ -49,7 +58,6 @@ class EntryRow(GuildOwned):
     """A player's presence in a lobby, and what has been set for them tonight."""
 
     __tablename__ = "entries"
-    remembered = True
     __table_args__ = table_args(UniqueConstraint("lobby_id", "player_id"))
 
     lobby_id: Mapped[int] = mapped_column(reference("lobbies"))
@@ -81,7 +89,6 @@ class EntryRow(GuildOwned):
 
 class WishRow(GuildOwned):
     __tablename__ = "wishes"
-    remembered = True
     __table_args__ = table_args(UniqueConstraint("lobby_id", "first_id", "second_id"))
 
     lobby_id: Mapped[int] = mapped_column(reference("lobbies"))
@@ -90,6 +97,10 @@ class WishRow(GuildOwned):
     together: Mapped[bool]
     # Agreed by the two players, so either may end it.
     duo: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.first_id, self.second_id
 
 
 class DuoRequestRow(GuildOwned):

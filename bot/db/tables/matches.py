@@ -1,12 +1,15 @@
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint, false, text
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import CheckConstraint, Column, Index, Text, UniqueConstraint, false, text
+from sqlalchemy.orm import Mapped, attribute_keyed_dict, mapped_column, relationship
 
 from bot.config.alternative import StoredAlternative
-from bot.db.base import GuildOwned, TypedJson, reference, table_args
+from bot.config.lobby import Basis, DraftOrder
+from bot.config.pick import StoredPick
+from bot.db.base import INT64, EnumText, GuildOwned, TypedJson, reference, table_args
 from bot.db.tables.roster import PlayerRow
 
 _RESERVED = text("reserved")
@@ -15,30 +18,99 @@ _RESERVED = text("reserved")
 class Status(StrEnum):
     DRAFTING = "drafting"
     READY = "ready"
+    # Played, with no result yet. It isn't open, so it holds none of its players.
+    UNREPORTED = "unreported"
     FINISHED = "finished"
     CANCELLED = "cancelled"
     VOIDED = "voided"
 
 
+OPEN = (Status.DRAFTING, Status.READY)
+
+
+class MatchKind(StrEnum):
+    """`bot.matches.kinds` has the rules of each."""
+
+    SINGLE = "single"
+    SERIES_MAP = "series_map"
+    TOURNAMENT_LEG = "tournament_leg"
+
+
+class SeatState(StrEnum):
+    PLAYING = "playing"
+    # In the line-up, but not for the result: a game bot, or a substitute for someone who keeps it.
+    STANDING_IN = "standing_in"
+    # These two keep the team that they left.
+    LEFT_WITH_RESULT = "left_with_result"
+    LEFT = "left"
+    # A captain may yet pick them.
+    IN_POOL = "in_pool"
+    # On the bench, and earning a turn by it.
+    SITTING_OUT = "sitting_out"
+    # On the bench, and earning nothing: they went away, or another match counts their wait.
+    WATCHING = "watching"
+
+    @property
+    def seated(self) -> bool:
+        return self in SEATED
+
+    @property
+    def gets_result(self) -> bool:
+        return self in GETS_RESULT
+
+    @property
+    def took_part(self) -> bool:
+        return self in SEATED or self in GETS_RESULT
+
+    @property
+    def counted(self) -> bool:
+        """Whether the match is their turn, as a result or as a sit-out."""
+        return self in COUNTED
+
+
+SEATED = (SeatState.PLAYING, SeatState.STANDING_IN)
+GETS_RESULT = (SeatState.PLAYING, SeatState.LEFT_WITH_RESULT)
+COUNTED = (*GETS_RESULT, SeatState.SITTING_OUT, SeatState.IN_POOL)
+_RESERVABLE = (*SEATED, SeatState.IN_POOL)
+_TEAMLESS = (SeatState.IN_POOL, SeatState.SITTING_OUT, SeatState.WATCHING)
+
+
+def _is_in(column: str, values: Iterable[str]) -> str:
+    return f"{column} IN ({', '.join(repr(str(value)) for value in values)})"
+
+
+def _checks(**conditions: str) -> list[CheckConstraint]:
+    return [CheckConstraint(condition, name) for name, condition in conditions.items()]
+
+
 class MatchRow(GuildOwned):
     __tablename__ = "matches"
-    remembered = True
     __table_args__ = table_args(
         UniqueConstraint("guild_id", "number"),
         Index("results_in_order", "guild_id", "game_id", "finished_at"),
         Index("matches_by_status", "guild_id", "status"),
+        *_checks(
+            status=_is_in("status", Status),
+            kind=_is_in("kind", MatchKind),
+            series="(kind = 'series_map') = (series IS NOT NULL) AND (series IS NULL) = (best_of IS NULL)",
+            team_names="(kind = 'tournament_leg') = (team_one_name IS NOT NULL)",
+            result="(status IN ('finished', 'voided')) = (winner IS NOT NULL) AND winner IN (0, 1, 2)",
+            finished="winner IS NULL OR finished_at IS NOT NULL",
+            score="(score_one IS NULL) = (score_two IS NULL) AND (score_one IS NULL OR winner IS NOT NULL)",
+            draft="status != 'drafting' OR pick_order IS NOT NULL",
+        ),
     )
 
     lobby_id: Mapped[int] = mapped_column(reference("lobbies"), index=True)
     # What people call it: matches count up from 1 in each guild.
     number: Mapped[int]
     game_id: Mapped[str]
-    status: Mapped[str]
+    kind: Mapped[MatchKind] = mapped_column(EnumText(MatchKind), default=MatchKind.SINGLE)
+    status: Mapped[Status] = mapped_column(EnumText(Status))
     # Goes up whenever the teams or the result change, so that a stale click is recognised.
     revision: Mapped[int] = mapped_column(default=0)
-    drafted: Mapped[bool] = mapped_column(default=False)
     seed: Mapped[int]
-    basis: Mapped[str]
+    basis: Mapped[Basis] = mapped_column(Text)
     optimal: Mapped[bool] = mapped_column(default=False)
     # The line-ups that Reshuffle has passed, and how much worse this one is than the first.
     shown: Mapped[list[Any]] = mapped_column(default=list)
@@ -57,6 +129,15 @@ class MatchRow(GuildOwned):
     # In a series: the most maps that it can take, and the number of its first match.
     best_of: Mapped[int | None]
     series: Mapped[int | None]
+    # Null unless captains picked the teams.
+    pick_order: Mapped[DraftOrder | None] = mapped_column(Text)
+    pick_due_at: Mapped[datetime | None]
+    # When the teams were last made.
+    teams_at: Mapped[datetime]
+    # The open seats that the offer has told people of.
+    offered: Mapped[list[Any]] = mapped_column(default=list)
+    # The watch has said that no move helps.
+    no_move_helps: Mapped[bool] = mapped_column(default=False)
     # When play begins, where someone has said, and who is to hear of anyone who drops out before then.
     kick_off_at: Mapped[datetime | None]
     kick_off_by: Mapped[int | None]
@@ -70,18 +151,32 @@ class MatchRow(GuildOwned):
     created_at: Mapped[datetime]
     finished_at: Mapped[datetime | None]
 
+    # By player id.
+    seats: Mapped[dict[int, "SeatRow"]] = relationship(
+        collection_class=attribute_keyed_dict("player_id"),
+        cascade="all, delete-orphan",
+        order_by=lambda: SeatRow.__table__.c.id,
+    )
+
     @property
-    def in_tournament(self) -> bool:
-        """Only a tournament's teams have names."""
-        return self.team_one_name is not None
+    def seated(self) -> list["SeatRow"]:
+        return [seat for seat in self.seats.values() if seat.state.seated]
+
+    @property
+    def people_seated(self) -> list["SeatRow"]:
+        """Without game bots."""
+        return [seat for seat in self.seated if not seat.player.is_bot]
+
+    def is_seated(self, player_id: int) -> bool:
+        return player_id in self.seats and self.seats[player_id].state.seated
 
 
 class SeatRow(GuildOwned):
     """A player's part in a match. Role and rank are copied in, as the game file may change later."""
 
     __tablename__ = "seats"
-    remembered = True
     __table_args__ = table_args(
+        Column("id", INT64, primary_key=True),
         UniqueConstraint("match_id", "player_id"),
         Index(
             "one_open_match_per_player",
@@ -90,18 +185,23 @@ class SeatRow(GuildOwned):
             sqlite_where=_RESERVED,
             postgresql_where=_RESERVED,
         ),
+        *_checks(
+            state=_is_in("state", SeatState),
+            team=f"({_is_in('state', _TEAMLESS)}) = (team IS NULL) AND team IN (1, 2)",
+            reserved=f"NOT reserved OR {_is_in('state', _RESERVABLE)}",
+        ),
     )
+    # The id only keeps seats in order. With no id to fetch, a match's seats are inserted in one statement.
+    id = None  # type: ignore[assignment]
+    __mapper_args__ = {"primary_key": ["match_id", "player_id"], "exclude_properties": ["id"]}
 
     match_id: Mapped[int] = mapped_column(reference("matches"))
     player_id: Mapped[int] = mapped_column(reference("players"), index=True)
     # 1 or 2, or null on the bench.
     team: Mapped[int | None]
     role: Mapped[str | None]
-    # In the line-up now. A player who was replaced keeps their team, in case they are credited.
-    seated: Mapped[bool] = mapped_column(default=False)
-    # Gets the result or, on the bench, the sit-out.
-    credited: Mapped[bool] = mapped_column(default=True)
-    # Kept out of other matches, while this one is open.
+    state: Mapped[SeatState] = mapped_column(EnumText(SeatState))
+    # Follows from the state and the match's status. An index on it keeps a player to one open match.
     reserved: Mapped[bool] = mapped_column(default=False)
     locked: Mapped[bool] = mapped_column(default=False)
     passed_over: Mapped[bool] = mapped_column(default=False)
@@ -112,6 +212,16 @@ class SeatRow(GuildOwned):
     # The winner that this player reported, where players agree on results.
     vote: Mapped[int | None]
     map_vote: Mapped[str | None]
+    # Null for someone who has played since the teams were made.
+    joined_at: Mapped[datetime | None]
+    # They had played long enough for a result when they last dropped out.
+    earned_result: Mapped[bool] = mapped_column(default=False)
+    # A host took them out, so only a host puts them back.
+    spectating: Mapped[bool] = mapped_column(default=False)
+    # The watch has told them that they are about to be moved.
+    warned: Mapped[bool] = mapped_column(default=False)
+    # How they came to this seat, if it was in a draft.
+    pick: Mapped[StoredPick | None] = mapped_column(TypedJson(StoredPick))
     # Declined to be this draft's default captain.
     stepped_down: Mapped[bool] = mapped_column(default=False, server_default=false())
     rank_label: Mapped[str] = mapped_column(default="")
@@ -129,3 +239,11 @@ class SeatRow(GuildOwned):
     forgotten_in: Mapped[int] = mapped_column(default=0)
 
     player: Mapped[PlayerRow] = relationship(lazy="joined", innerjoin=True)
+
+    def become(self, state: SeatState, *, match_is_open: bool = True) -> None:
+        self.state, self.reserved = state, match_is_open and state in _RESERVABLE
+        if state in _TEAMLESS:
+            self.team = self.role = None
+            self.filled = False
+        if state not in SEATED:
+            self.locked = False

@@ -26,6 +26,8 @@ class PanelRow(GuildOwned):
     # It is out of date while `version` is ahead of `drawn`.
     version: Mapped[int]
     drawn: Mapped[int]
+    # The release that last drew it. Another release's buttons may mean nothing to this one.
+    release: Mapped[str | None]
     # Set while a new message is due. Discord posts one message for a nonce, however often it is sent.
     nonce: Mapped[int | None]
     # Whom that message may notify. Null leaves it to the panel.

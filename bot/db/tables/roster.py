@@ -22,7 +22,6 @@ class PlayerStatus(StrEnum):
 
 class PlayerRow(GuildOwned):
     __tablename__ = "players"
-    remembered = True
     __table_args__ = table_args(
         UniqueConstraint("guild_id", "name_key"), UniqueConstraint("guild_id", "discord_id")
     )
@@ -56,7 +55,6 @@ class BanRow(GuildOwned):
     """Holds the Discord account as well as the player, so that deleting a profile doesn't lift it."""
 
     __tablename__ = "bans"
-    remembered = True
     __table_args__ = table_args()
 
     player_id: Mapped[int | None] = mapped_column(reference("players"), index=True)

@@ -42,7 +42,7 @@ async def play(server):
 
 
 def facts(data):
-    """Without the counters that a restore moves on."""
+    """Without the counters that a restore or an import moves on."""
     return {name: [row | {"revision": 0, "version": 0} for row in rows] for name, rows in data.items()}
 
 
@@ -139,13 +139,13 @@ async def test_an_export_moves_a_guild_to_another_database_and_back(server, data
         await download(server, tmp_path / "guild.json"),
     )
     assert "12 players, 2 matches." in (await pugbot("sqlite:///other.db", "import", export))[1]
-    assert await stored("sqlite:///other.db", server.guild.id) == before
+    assert facts(await stored("sqlite:///other.db", server.guild.id)) == facts(before)
 
     await pugbot("sqlite:///other.db", "export", server.guild.id, "back.json")
     (tmp_path / "back.gz").write_bytes(gzip.compress((tmp_path / "back.json").read_bytes()))
     assert "--replace" in (await pugbot(database_url, "import", "back.gz"))[1]
     assert (await pugbot(database_url, "import", "back.gz", "--replace"))[0] == 0
-    assert await stored(database_url, server.guild.id) == before
+    assert facts(await stored(database_url, server.guild.id)) == facts(before)
     await server.press("Team 2 won")
     assert "match 3" in text(await server.run("balance"))
 

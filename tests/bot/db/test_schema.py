@@ -5,6 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
+from sqlalchemy.exc import IntegrityError
 
 from bot.db.tables import all_tables
 from bot.settings import Settings
@@ -56,3 +57,29 @@ async def test_long_and_streamed_queries_return_every_row_and_keep_their_transac
         assert len((await tx.session.execute(numbers)).all()) == 30000
         assert sum([len(part) async for part in (await tx.session.stream(numbers)).partitions(999)]) == 30000
     assert (await app.guild(1).config()).log_channel_id == 7
+
+
+@pytest.mark.storage
+async def test_the_database_refuses_states_that_mean_nothing(server):
+    await server.open_night(11)
+    await server.run("balance")
+    for change in (
+        "matches SET status = 'paused'",
+        "matches SET status = 'finished'",
+        "matches SET status = 'finished', winner = 1",
+        "matches SET status = 'finished', winner = 3, finished_at = created_at",
+        "matches SET status = 'drafting'",
+        "matches SET winner = 1, finished_at = created_at",
+        "matches SET score_one = 1, score_two = 0",
+        "matches SET kind = 'friendly'",
+        "matches SET kind = 'series_map'",
+        "matches SET kind = 'tournament_leg'",
+        "seats SET state = 'injured', reserved = false WHERE team = 1",
+        "seats SET team = 3 WHERE team = 1",
+        "seats SET team = NULL",
+        "seats SET team = 1",
+        "seats SET reserved = true",
+    ):
+        with pytest.raises(IntegrityError, match="ck_"):
+            async with server.scope.write() as tx:
+                await tx.session.execute(text(f"UPDATE {change}"))

@@ -8,7 +8,7 @@ import pytest
 
 from bot.events import signing_up
 from bot.guilds.scope import Actor
-from bot.lobbies.store import open_lobbies
+from bot.lobbies.store import open_lobby_rows
 from bot.roster.profiles import Viewer
 from tests.support.drafts import football_csv
 from tests.support.server import components, field, labels, private, roster_csv, text
@@ -166,7 +166,7 @@ async def test_a_deleted_channel_ends_its_events(server):
     await server.env.bot.get_channel(server.channel.id).delete()
     await server.env.advance_time(6 * HOUR)
     async with server.scope.read() as tx:
-        assert not await open_lobbies(tx)
+        assert not await open_lobby_rows(tx)
     assert "No event" in text(await server.run("event show", where=other))
 
 

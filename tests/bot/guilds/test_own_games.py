@@ -62,7 +62,7 @@ async def test_an_open_lobby_allows_new_weights_but_not_new_roles(server):
 
     reply = await upload(server, LANES.replace("role_preference = 100", "role_preference = 7"))
     assert await attached(reply) == LANES
-    assert (await open_match(server)).night.game.factors["role_preference"].weight == 7
+    assert (await open_match(server)).lobby.game.factors["role_preference"].weight == 7
 
 
 async def test_old_matches_stay_readable_through_replacing_and_removing(server):

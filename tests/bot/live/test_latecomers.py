@@ -101,5 +101,5 @@ async def test_bots_count_against_their_team_and_leave_no_trace(server):
     assert set(await credited(server)) == {"A0", "B0", "Late"}
     assert "Bot" not in text(await server.run("roster list"))
     await server.press("Undo")
-    assert (await seats(server))["Bot 1"].seated
+    assert (await seats(server))["Bot 1"].state.seated
     assert "Bots" in labels(await server.host_menu())

@@ -14,8 +14,8 @@ async def start(server, roster=12):
     await server.open_night(roster)
     await server.run("balance")
     everyone = await seats(server)
-    name = next(name for name, seat in everyone.items() if seat.seated)
-    return name, everyone[name].team, [name for name, seat in everyone.items() if not seat.seated]
+    name = next(name for name, seat in everyone.items() if seat.state.seated)
+    return name, everyone[name].team, [name for name, seat in everyone.items() if not seat.state.seated]
 
 
 async def test_a_leavers_seat_is_offered_and_one_click_fills_it_after_a_restart(server):
@@ -143,7 +143,7 @@ async def test_swap_exchanges_seats_and_makes_older_buttons_stale(server):
     assert second in field(server.panel("Match 1"), "Team 1")
     assert "changed just before" in text(await server.press("Forged"))
 
-    benched = next(n for n, s in after.items() if not s.seated)
+    benched = next(n for n, s in after.items() if not s.state.seated)
     await server.run("match swap", first=benched, second=first)
     assert (await sides(server))[benched] == 2
 

@@ -4,9 +4,10 @@ from collections import Counter
 
 import pytest
 
+from balancer.rotation import Standing
 from bot import timers
 from bot.live.watch import CHECK_TIMER
-from bot.lobbies.night import read_night
+from bot.lobbies.store import read_lobby
 from tests.support.live import PAST_WARM_UP, arrive, live_server, make_teams, said, seats, sides
 from tests.support.server import labels, private, text
 
@@ -70,8 +71,12 @@ async def test_a_moved_player_cannot_go_back_and_takes_no_loss(server):
     assert (await sides(server))[name] == 2
 
     await server.press("Team 1 won")
-    night, everyone = await read_night(server.scope, 1), await seats(server)
-    losses = {n: night.standing(s.player.id).losses_in_a_row for n, s in everyone.items() if s.team == 2}
+    lobby, everyone = await read_lobby(server.scope, 1), await seats(server)
+    losses = {
+        n: lobby.standings().get(s.player.id, Standing()).losses_in_a_row
+        for n, s in everyone.items()
+        if s.team == 2
+    }
     assert losses.pop(name) == 0
     assert set(losses.values()) == {1}
 
@@ -236,7 +241,7 @@ async def test_a_draft_cant_be_reopened_to_wipe_a_leavers_result(server):
     await server.env.advance_time(PAST_WARM_UP)
     assert "Edit draft" in labels(await server.host_menu())
     await server.run("lobby remove", player="C")
-    assert (await seats(server))["C"].credited
+    assert (await seats(server))["C"].state.gets_result
     assert "Edit draft" not in labels(await server.host_menu())
 
 

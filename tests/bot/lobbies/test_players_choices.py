@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.lobbies.night import read_night
+from bot.lobbies.store import read_lobby
 from tests.support.server import components, field, labels, roster_csv, text
 
 
 async def roles_of(server, name):
-    night = await read_night(server.scope, 1)
-    return next(attendee.roles for attendee in night.attendees.values() if attendee.name == name)
+    lobby = await read_lobby(server.scope, 1)
+    return lobby.roles_of(lobby.entry_named(name))
 
 
 def pairs(server):
@@ -112,7 +112,7 @@ async def test_hosts_have_the_last_word_on_duos(server):
 @pytest.mark.storage
 async def test_rejoining_within_two_minutes_keeps_the_place(server):
     async def order():
-        return [attendee.name for attendee in (await read_night(server.scope, 1)).attendees.values()]
+        return [entry.player.name.partition("#")[0] for entry in (await read_lobby(server.scope, 1)).queue]
 
     await server.run("lobby open")
     _, wren = await server.sign_up("First"), await server.sign_up("Wren")

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from tests.support.server import field, labels, private, roster_csv, text
+from tests.support.server import components, field, labels, private, roster_csv, text
 
 
 def line_of(server, name):
@@ -97,12 +97,10 @@ async def test_reshuffle_never_repeats_and_keeps_locked_players_in_place(server)
 async def test_a_click_on_teams_that_were_just_reshuffled_is_refused(server):
     await server.open_night()
     await server.press("Balance")
-    stale = server.panel("Match 1")
-    server.env.inject_error(
-        "PATCH", f"/channels/{server.channel.id}/messages/{stale.id}", status=400, times=None
-    )
+    won = next(c for c in components(server.panel("Match 1")) if c.label == "Team 1 won")
+    stale = await server.forge(won.custom_id)
     await server.press("Reshuffle")
-    assert "changed just before your click" in text(private(await server.press("Team 1 won", on=stale)))
+    assert "changed just before your click" in text(private(await server.press("Forged", on=stale)))
     assert "Reshuffle" in labels(server.panel("Match 1"))
 
 

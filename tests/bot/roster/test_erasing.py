@@ -4,10 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from bot.db.tables import all_tables
-from bot.db.tables.matches import SeatRow
-from bot.lobbies.night import load_night
+from bot.db.tables.matches import SEATED, SeatRow
 from bot.lobbies.skills import load_skills
-from bot.lobbies.store import open_lobbies
+from bot.lobbies.store import load_lobby, open_lobby_rows
 from bot.matches.log import logged_wins
 from bot.stats.ratings import forget_all
 from tests.support.server import roster_csv, text
@@ -24,9 +23,11 @@ async def standings(server, without):
     async with server.scope.write() as tx:
         await forget_all(tx)
     async with server.scope.read() as tx:
-        night = await load_night(tx, (await open_lobbies(tx))[0])
-        skills, wins = await load_skills(tx, night, "rating"), await logged_wins(tx)
-        return {i: (wins[i], round(skill.sr["Tank"], 1)) for i, skill in skills.items() if i != without}
+        lobby = await load_lobby(tx, (await open_lobby_rows(tx))[0].id)
+        skills, wins = await load_skills(tx, lobby, "rating"), await logged_wins(tx)
+        return {
+            i: (wins[i], round(skill.sr["Tank"], 1)) for i, skill in skills.by_player.items() if i != without
+        }
 
 
 @pytest.mark.storage
@@ -57,7 +58,7 @@ async def test_erasing_leaves_no_trace_and_changes_nobody_elses_standing(server,
     assert await standings(server, player.id) == before
     assert "Quillon" not in text(server.panel("lobby"))
     async with server.scope.read() as tx:
-        assert len(await tx.all(tx.select(SeatRow, SeatRow.seated))) == 20
+        assert len(await tx.all(tx.select(SeatRow, SeatRow.state.in_(SEATED)))) == 20
     assert "with their history" not in await roster.say("roster add", name="Deleted player")
 
 

@@ -30,7 +30,7 @@ async def test_a_removed_player_stays_in_past_matches_and_can_come_back(server, 
     await server.run("roster remove", player=name)
     assert tag(name) not in await roster.names()
     assert name not in text(server.panel("lobby"))
-    assert len([seat for seat in await rows(server, SeatRow) if seat.seated]) == 10
+    assert len([seat for seat in await rows(server, SeatRow) if seat.state.seated]) == 10
 
     assert "with their history" in await roster.say("roster add", name=tag(name))
     assert await roster.stored(tag(name)) == before
@@ -65,7 +65,7 @@ async def test_rename(server, roster):
 async def test_merging_two_who_were_queued_together(server, roster):
     await server.open_night(11)
     (winner, friend, *_), _ = await roster.play()
-    benched = next(seat.player.name for seat in await rows(server, SeatRow) if not seat.seated)
+    benched = next(seat.player.name for seat in await rows(server, SeatRow) if not seat.state.seated)
     member = await roster.linked(winner)
     await server.run("lobby together", player=winner, other=friend)
     await server.run("lobby apart", player=winner, other=benched)
@@ -77,7 +77,7 @@ async def test_merging_two_who_were_queued_together(server, roster):
     profile = kept.profiles["overwatch"]
     assert (kept.discord_id, kept.notes, await wins(server, kept)) == (member.id, "late\nsmurf", 1)
     assert (profile.roles, profile.heroes, profile.modifier) == (("Tank",), ("Ana",), 100)
-    assert [seat.seated for seat in await rows(server, SeatRow)] == [True] * 10
+    assert [seat.state.seated for seat in await rows(server, SeatRow)] == [True] * 10
     assert [(w.together, kept.id in (w.first_id, w.second_id)) for w in await rows(server, WishRow)] == [
         (True, True)
     ]

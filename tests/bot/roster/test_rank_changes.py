@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.lobbies.night import load_night
 from bot.lobbies.skills import load_skills
-from bot.lobbies.store import open_lobbies
+from bot.lobbies.store import load_lobby, open_lobby_rows
 from bot.stats import ratings
 from tests.support.server import labels, private, text
 
@@ -52,11 +51,11 @@ async def test_hidden_ranks_go_only_to_a_log_that_not_everyone_can_read(server, 
 async def learned(server):
     """By name, how far each player's rating is from their rank."""
     async with server.scope.read() as tx:
-        night = await load_night(tx, (await open_lobbies(tx))[0])
-        skills = await load_skills(tx, night, "rating")
+        lobby = await load_lobby(tx, (await open_lobby_rows(tx))[0].id)
+        skills = await load_skills(tx, lobby, "rating")
     return {
-        night.attendees[i].name: skill.sr["Tank"] + skill.streak_help - skill.declared["Tank"]
-        for i, skill in skills.items()
+        lobby.names()[i]: skill.sr["Tank"] + skill.streak_help - skill.declared["Tank"]
+        for i, skill in skills.by_player.items()
     }
 
 

@@ -9,7 +9,6 @@ import pytest
 
 from bot.db.tables.guilds import ReviewRow
 from bot.db.tables.matches import SeatRow
-from bot.db.tables.roster import PlayerRow, PlayerStatus
 from bot.roster.lookup import by_name
 from bot.roster_files import stored
 from tests.support.server import Server, components, field, labels, roster_csv, text
@@ -293,16 +292,6 @@ async def test_every_name_that_the_bot_accepts_survives_export_and_import(server
     await env.settle()
     await other.import_roster(exported)
     assert (await roster(other)).keys() == set(AWKWARD_NAMES.values())
-
-
-@pytest.mark.storage
-async def test_names_that_release_1_0_0_stored_are_still_the_same_players(server):
-    async with server.scope.write() as tx:
-        for name in ("Yuki＃1234", "علیرضا"):
-            tx.add(PlayerRow(name=name, name_key=name.casefold(), status=PlayerStatus.ON_ROSTER))
-    assert "Yuki" in text(await server.run("roster edit", player="Yuki＃1234", roles="Tank"))
-    shown = await preview(server, "battletag,roles\nYuki#1234,DPS\nعلی\u200cرضا,DPS")
-    assert "0 new, 2 changed" in text(shown)
 
 
 async def test_a_spreadsheet_error_is_no_name_in_anyone_elses_file(server):

@@ -3,10 +3,11 @@
 import pytest
 
 from balancer import load_game
-from bot.db.tables.matches import MatchRow, SeatRow
+from bot.db.tables.matches import SeatState
 from bot.db.tables.roster import PlayerRow, PlayerStatus
-from bot.lobbies.skills import revise_teams
-from bot.matches.store import seats_of
+from bot.live.bots import seat_bot
+from bot.live.match import require_live
+from bot.lobbies.seating import add_seat
 from bot.stats import community
 from tests.support.server import text
 
@@ -20,19 +21,23 @@ async def teams(server):
     return server.teams()
 
 
-async def rewrite(server, change):
+async def rewrite(server, change, newcomer=None):
+    """Change the seats, by name. A newcomer gets one on the bench first."""
     async with server.scope.write() as tx:
-        match = await tx.first(tx.select(MatchRow))
-        change(tx, {seat.player.name: seat for seat in await seats_of(tx, match)})
-        await tx.session.flush()
-        await revise_teams(tx, match)
-    return match
+        live = await require_live(tx, 1)
+        if newcomer:
+            tx.add(newcomer)
+            await tx.session.flush()
+            add_seat(live.row, newcomer)
+        change({seat.player.name: seat for seat in live.seats.values()})
+        live.revise()
+    return live.row
 
 
 async def test_a_forced_move_costs_no_loss_and_no_rating(server, teams):
     moved, stayed, _ = teams[0]
     before = text(await server.run("stats", player=moved)).splitlines()[1]
-    await rewrite(server, lambda tx, seats: setattr(seats[moved], "moved_from", 2))
+    await rewrite(server, lambda seats: setattr(seats[moved], "moved_from", 2))
     await server.run("win", team=2)
     assert text(await server.run("stats", player=moved)).splitlines()[1:3] == [before, "No matches here yet."]
     board = text(await server.run("leaderboard"))
@@ -41,13 +46,18 @@ async def test_a_forced_move_costs_no_loss_and_no_rating(server, teams):
 
 
 async def test_a_credited_substitution_is_not_an_extra_player(server, teams):
-    def add_leaver(tx, seats):
-        seat = seats[teams[0][0]]
-        leaver = tx.add(PlayerRow(name="Left", name_key="left"))
-        tx.add(SeatRow(match_id=seat.match_id, player=leaver, team=1, role=seat.role, declared=seat.declared))
+    def add_leaver(seats):
+        seat, left = seats[teams[0][0]], seats["Left"]
+        left.state, left.team, left.role, left.declared = (
+            SeatState.LEFT_WITH_RESULT,
+            1,
+            seat.role,
+            seat.declared,
+        )
 
     before = [text(await server.run("stats", player=team[0])).splitlines()[1].split("±")[0] for team in teams]
-    assert (await rewrite(server, add_leaver)).win_chance == pytest.approx(0.5)
+    match = await rewrite(server, add_leaver, PlayerRow(name="Left", name_key="left"))
+    assert match.win_chance == pytest.approx(0.5)
     await server.run("win", team=0)
     assert [
         text(await server.run("stats", player=t[0])).splitlines()[1].split("±")[0] for t in teams
@@ -56,11 +66,12 @@ async def test_a_credited_substitution_is_not_an_extra_player(server, teams):
 
 
 async def test_a_game_bot_counts_for_its_team_and_is_never_listed(server, teams):
-    def add_bot(tx, seats):
-        seat, bot = seats[teams[0][0]], tx.add(PlayerRow(name="Bot 1", status=PlayerStatus.GAME_BOT))
-        tx.add(SeatRow(match_id=seat.match_id, player=bot, team=1, seated=True, credited=False, declared=-10))
+    def add_bot(seats):
+        seat_bot(seats["Bot 1"], 1, "Player", -10)
 
-    assert (await rewrite(server, add_bot)).win_chance < 0.49
+    assert (
+        await rewrite(server, add_bot, PlayerRow(name="Bot 1", status=PlayerStatus.GAME_BOT))
+    ).win_chance < 0.49
     await server.run("win", team=1)
     assert "Bot" not in text(await server.run("leaderboard"))
     assert "open again" in text(await server.run("undo"))

@@ -237,3 +237,15 @@ async def test_a_typed_result_and_its_correction_call_the_teams_by_name(server):
     assert f"{one} won" in history
     assert f"{two} won" in history
     assert "Team 1 won" not in history
+
+
+async def test_an_open_match_stops_naming_a_captain_who_was_swapped(server):
+    await begin(server, "round_robin", players=15)
+    captains = [team.value.split("**")[1] for team in server.panel("Match").embeds[0].fields[:2]]
+    for name in captains:
+        await server.linked(name)
+    resting = next(f"P{n}" for n in range(15) if f"**P{n}**" not in text(server.panel("Match")))
+    await server.run("tournament swap", first=captains[0], second=resting)
+    shown = text(server.panel("Match"))
+    await server.run("teams")
+    assert shown == text(server.panel("Match"))

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.config.guild import Audience
-from bot.db.tables.matches import MatchRow
+from bot.db.tables.matches import MatchKind, MatchRow
 from bot.views.match import read_match
 from tests.support.drafts import captains, names, panel
 from tests.support.server import labels, text
@@ -53,6 +53,7 @@ async def test_teams_go_by_their_names(server):
     await server.press("Balance")
     async with server.scope.write() as tx:
         match = await tx.get(MatchRow, 1)
+        match.kind = MatchKind.TOURNAMENT_LEG
         match.team_one_name, match.team_two_name = "Owls", "*Foxes*"
     await server.run("teams")
     assert {"Owls won", "*Foxes* won"} <= set(labels(panel(server)))

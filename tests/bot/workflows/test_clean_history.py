@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -10,24 +11,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balancer import Lineup, Seat
+from balancer.rotation import Standing
 from bot.app import App
 from bot.db.tables.guilds import TimerRow
 from bot.db.tables.ratings import CheckpointRow
 from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
 from bot.guilds.scope import Actor
 from bot.live.follow import catch_up
 from bot.live.triggers import CATCH_UP_TIMER
 from bot.lobbies import lifecycle, queue
-from bot.lobbies.night import load_night
+from bot.lobbies.rotation import problem_for
 from bot.lobbies.seating import create_match, write_lineup
-from bot.lobbies.skills import load_skills, revise_teams
+from bot.lobbies.skills import load_skills
 from bot.lobbies.store import require_lobby
 from bot.matches.log import logged_wins
-from bot.matches.state import Status
+from bot.matches.store import last_number
 from bot.stats import ratings
 from bot.stats.ratings import forget_all
-from bot.timers import Timer
-from bot.workflows import corrections, results, teams
+from bot.tournaments.creating import skills_in
+from bot.workflows import corrections, results
 
 pytestmark = pytest.mark.storage
 HOST = Actor(1, "Host")
@@ -76,7 +79,8 @@ class Club:
         async with self.guild.read() as tx:
             due = await tx.all(tx.select(TimerRow, TimerRow.kind == CATCH_UP_TIMER))
         for row in due:
-            await catch_up(self.guild, Timer(row.id, row.guild_id, row.kind, row.subject_id, row.due_at))
+            with suppress(UserError):
+                await catch_up(replace(self.guild, due_timer=row.id), row.subject_id)
 
     async def gather(self, match):
         await queue.add_by_id(self.guild, self.lobby_id, [self.ids[n] for n in match.order[:6]])
@@ -88,23 +92,30 @@ class Club:
         sides = tuple(tuple(Seat(i, ROLE, 0) for i in side) for side in (ids[:3], ids[3:6]))
         lineup = Lineup(teams=sides, bench=tuple(ids[6:]), passed_over=(), score=0, costs=(), warnings=())
         async with self.guild.write() as tx:
-            night = await load_night(tx, await require_lobby(tx, self.lobby_id))
-            row = await create_match(tx, night, Status.READY, "rating", 0)
-            await write_lineup(tx, row, lineup, await load_skills(tx, night, "rating"))
+            lobby = await require_lobby(tx, self.lobby_id)
+            skills = await load_skills(tx, lobby, "rating")
+            row = create_match(lobby, await last_number(tx) + 1, "rating", 0)
+            write_lineup(lobby, row, lineup, skills)
             winner, score = result or match.result
-            await results.finish(tx, row, winner, HOST, score)
+            results.finish(lobby, row, winner, HOST.user_id, score)
         await ratings.refresh(self.guild)
         return row
 
     async def state(self):
         self.now = datetime(2027, 6, 1, tzinfo=UTC)
         async with self.guild.read() as tx:
-            night = await load_night(tx, await require_lobby(tx, self.lobby_id))
+            lobby = await require_lobby(tx, self.lobby_id)
             wins = await logged_wins(tx)
-            skills = [await load_skills(tx, night, basis) for basis in ("rating", "performance")]
-        turns = {player.id: player.level for player in night.problem().players}
+            skills = [await load_skills(tx, lobby, basis) for basis in ("rating", "performance")]
+        turns = {player.id: player.level for player in problem_for(lobby).players}
         return [
-            (wins[i], night.standing(i), turns.get(i), [each.get(i) for each in skills]) for i in self.ids
+            (
+                wins[i],
+                lobby.standings().get(i, Standing()),
+                turns.get(i),
+                [each.by_player.get(i) for each in skills],
+            )
+            for i in self.ids
         ]
 
     async def checkpoint(self):
@@ -229,15 +240,13 @@ async def test_rewritten_history_is_learned_afresh(app):
     assert await club.state() == before
 
 
-async def test_a_change_of_seats_never_replays_a_long_log_under_the_write_lock(app):
+async def test_a_tournaments_next_match_never_replays_a_long_log_under_the_write_lock(app):
     club, _ = await clubs(app, SEASON, [])
     async with club.guild.write() as tx:
         await tx.delete(CheckpointRow)
-    match = await teams.balance(club.guild, club.lobby_id)
+    async with club.guild.read() as tx:
+        assert (await skills_in(tx, await require_lobby(tx, club.lobby_id))).learned
     async with club.guild.write() as tx:
-        row = await teams.require_match(tx, match.id)
-        assert row.win_chance is not None
-        await revise_teams(tx, row)
-        assert row.win_chance is None
+        assert not (await skills_in(tx, await require_lobby(tx, club.lobby_id))).learned
     await ratings.refresh(club.guild)
     assert (await club.checkpoint()).number == 5

@@ -4,7 +4,7 @@ import pytest
 
 from bot.guilds.scope import Actor
 from bot.lobbies import queue
-from bot.lobbies.night import read_night
+from bot.lobbies.store import read_lobby
 from bot.roster.signup import Signup
 from bot.views.match import read_match
 from tests.support.live import arrive, live_server, said, sides
@@ -124,10 +124,10 @@ async def test_a_new_night_begins_after_idle_hours(server, teams):
     await server.press("Team 1 won")
     await leave(server, teams[0] + teams[1])
     await server.env.advance_time(3.9 * HOUR)
-    assert (await read_night(server.scope, 1)).standings
+    assert (await read_lobby(server.scope, 1)).standings()
     assert "M0" in text(await server.run("leaderboard", period="tonight"))
     await server.env.advance_time(0.2 * HOUR)
-    assert not (await read_night(server.scope, 1)).standings
+    assert not (await read_lobby(server.scope, 1)).standings()
     assert "M0" not in text(await server.run("leaderboard", period="tonight"))
     assert "M0" in text(await server.run("leaderboard"))
 

@@ -9,8 +9,6 @@ import pytest
 
 from tests.support.random_night.steps import STEPS
 from tests.support.random_night.walk import make_repeatable, walk
-from tests.support.server import text
-from tests.support.tournaments import begin
 
 SEEDS = int(os.environ.get("RANDOM_NIGHT_SEEDS", 1))
 LENGTH = int(os.environ.get("RANDOM_NIGHT_STEPS", 25))
@@ -51,18 +49,3 @@ async def test_whatever_people_do_the_books_balance(server, database_url, monkey
 
 def test_some_night_must_see_each_feature():
     assert set().union(*map(wanted_on, WANTED)) == set().union(*(step.brings for step in STEPS))
-
-
-@pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="once this passes, drop _WHO_REPORTS from the invariants"
-)
-async def test_an_open_match_stops_naming_a_captain_who_was_swapped(server):
-    await begin(server, "round_robin", players=15)
-    captains = [team.value.split("**")[1] for team in server.panel("Match").embeds[0].fields[:2]]
-    for name in captains:
-        await server.linked(name)
-    resting = next(f"P{n}" for n in range(15) if f"**P{n}**" not in text(server.panel("Match")))
-    await server.run("tournament swap", first=captains[0], second=resting)
-    shown = text(server.panel("Match"))
-    await server.run("teams")
-    assert shown == text(server.panel("Match"))

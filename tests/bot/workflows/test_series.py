@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.lobbies.night import read_night
+from balancer.rotation import Standing
+from bot.lobbies.store import read_lobby
 from bot.views.match import read_match
 from tests.support.live import PAST_WARM_UP, live_server, said, seats, sides
 from tests.support.server import labels, private, text
@@ -15,8 +16,10 @@ async def best_of(server, maps, players=12):
 
 
 async def sit_outs(server):
-    night = await read_night(server.scope, 1)
-    return {a.name: n for i, a in night.attendees.items() if (n := night.standing(i).sit_outs)}
+    lobby = await read_lobby(server.scope, 1)
+    return {
+        name: n for i, name in lobby.names().items() if (n := lobby.standings().get(i, Standing()).sit_outs)
+    }
 
 
 async def test_a_rematch_has_the_same_teams_on_a_new_map_and_offers_a_leavers_seat(server):
@@ -52,7 +55,7 @@ async def test_a_rematch_keeps_its_bots(server):
     await server.press("Team 2 won")
     await server.press("Rematch")
     assert await sides(server, 2) == await sides(server, 1)
-    assert not (await seats(server, 2))["Bot 1"].credited
+    assert not (await seats(server, 2))["Bot 1"].state.gets_result
 
 
 @pytest.mark.storage
@@ -71,7 +74,7 @@ async def test_a_series_keeps_the_score_across_a_restart_and_is_one_turn(server)
     assert not server.panels("Match 4")
     benched = await sit_outs(server)
     assert benched == {f"P{n}": 1 for n in range(12) if f"P{n}" not in teams}
-    assert len((await read_night(server.scope, 1)).history) == 3
+    assert len((await read_lobby(server.scope, 1)).history) == 3
     await server.press("Balance next")
     assert benched.keys() <= (await sides(server, 4)).keys()
     assert "map 1" in text(server.panel("Match 4"))

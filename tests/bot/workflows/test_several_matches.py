@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.lobbies.night import read_night
+from balancer.rotation import Standing
+from bot.lobbies.store import read_lobby
 from bot.views.match import read_match
 from tests.support.live import arrive, seats, sides
 from tests.support.server import labels, text
@@ -41,8 +42,8 @@ async def test_matches_side_by_side_are_one_turn(two, order):
     playing = (await sides(two, 1)).keys() | (await sides(two, 2)).keys()
     for number in order:
         await two.run("win", team=1, match=number)
-    night = await read_night(two.scope, 1)
-    sit_outs = {a.name: night.standing(i).sit_outs for i, a in night.attendees.items()}
+    lobby = await read_lobby(two.scope, 1)
+    sit_outs = {name: lobby.standings().get(i, Standing()).sit_outs for i, name in lobby.names().items()}
     assert sit_outs == {name: int(name not in playing) for name in sit_outs}
 
 
@@ -72,8 +73,10 @@ async def test_the_bench_plays_as_soon_as_either_match_ends(two):
     assert bench < (await sides(two, 3)).keys() < bench | second.keys()
     await two.run("win", team=1, match=3)
     await two.run("win", team=1, match=1)
-    night = await read_night(two.scope, 1)
-    assert {night.standing(i).wait for i, a in night.attendees.items() if a.name in bench} == {0}
+    lobby = await read_lobby(two.scope, 1)
+    assert {
+        lobby.standings().get(i, Standing()).wait for i, name in lobby.names().items() if name in bench
+    } == {0}
 
 
 async def test_either_of_two_results_can_be_taken_back(two):
@@ -87,12 +90,12 @@ async def test_either_of_two_results_can_be_taken_back(two):
 async def test_each_match_has_its_own_voice_channels(two):
     a, b, c, d = (two.guild.create_voice_channel(name) for name in "abcd")
     await two.run("lobby options", voice_team_one=a, voice_team_two=b)
-    assert (await read_match(two.scope, 2)).night.voice is None
+    assert (await read_match(two.scope, 2)).voice is None
     assert "no other team has" in text(await two.run("lobby voice", game=2, team_one=a, team_two=d))
     await two.run("lobby voice", game=2, team_one=c, team_two=d)
     await two.run("win", team=1, match=2)
     await two.press("Balance next")
-    assert [(await read_match(two.scope, n)).night.voice.team_one for n in (1, 3)] == [a.id, c.id]
+    assert [(await read_match(two.scope, n)).voice.team_one for n in (1, 3)] == [a.id, c.id]
 
 
 async def test_where_everyone_plays_a_latecomer_joins_the_smaller_match(server):
@@ -117,4 +120,4 @@ async def test_a_series_keeps_its_voice_channels(server):
     await server.run("balance", matches=2)
     await server.run("match cancel", match=1)
     await server.run("win", team=1, match=2)
-    assert (await read_match(server.scope, 3)).night.voice_pair == 1
+    assert (await read_match(server.scope, 3)).voice_pair == 1

@@ -11,9 +11,6 @@ from tests.support.server import text
 from tests.support.storage import stored
 
 INVARIANTS = []
-# A known fault, so this line isn't compared: a tournament's open match goes on naming the old captains.
-# test_random_nights.py expects it to fail, and says so once it is mended.
-_WHO_REPORTS = re.compile(r"🗳️ Afterwards, (the captains|a host presses) .*")
 
 
 def invariant(rule):
@@ -25,11 +22,11 @@ def invariant(rule):
 
 
 def is_seated(seat):
-    return seat["seated"] and seat["team"]
+    return seat["state"] in ("playing", "standing_in")
 
 
-def is_credited(seat):
-    return seat["credited"] and seat["team"]
+def gets_result(seat):
+    return seat["state"] in ("playing", "left_with_result")
 
 
 def is_open(match):
@@ -132,9 +129,17 @@ def nobody_is_in_two_open_matches(state):
 
 
 @invariant
+def a_seat_is_reserved_just_while_its_match_needs_it(state):
+    open_ids = {match["id"] for match in state.open_matches()}
+    for seat in state.data["seats"]:
+        needed = seat["match_id"] in open_ids and (is_seated(seat) or seat["state"] == "in_pool")
+        assert seat["reserved"] == needed, f"this seat is wrongly held or freed: {seat}"
+
+
+@invariant
 def wins_equal_the_log(state):
     winners = {match["id"]: winner_of(match) for match in state.data["matches"]}
-    seats = filter(is_credited, state.data["seats"])
+    seats = filter(gets_result, state.data["seats"])
     won = Counter(seat["player_id"] for seat in seats if seat["team"] == winners[seat["match_id"]])
     assert state.wins == won, f"the wins are {state.wins}, and the log gives {dict(won)}"
 
@@ -188,8 +193,6 @@ def _may_lag(state, key, screen, message):
 
 def _parts(content, embeds, controls):
     embed = {key: value for each in embeds for key, value in each.to_dict().items() if value}
-    if "description" in embed:
-        embed["description"] = _WHO_REPORTS.sub("", embed["description"])
     return {"content": content or None, "controls": controls} | embed
 
 
@@ -203,7 +206,7 @@ def a_running_tournament_has_a_match_on(state):
 
 @invariant
 def an_open_match_can_be_ended_from_its_panel(state):
-    endings = ("result.win", "match.vote", "tournament.result", "draft.fill")
+    endings = ("result.report", "draft.fill")
     for match in state.open_matches():
         message = state.message("match", match["id"])
         ways = message and [control for control in controls_on(message) if control.does(*endings)]
@@ -233,7 +236,7 @@ def _could_start_a_match(state, lobby):
             re.search("· ready (to balance|for)", state.screens["lobby", lobby["id"]].embed.description)
         )
     # Beside a match the panel doesn't say, so count only players who are sure to make legal teams.
-    shared = all(match["status"] == "ready" and not match["team_one_name"] for match in playing)
+    shared = all(match["status"] == "ready" and match["kind"] != "tournament_leg" for match in playing)
     room = shared and lobby["game_id"] == "regular_5v5" and len(playing) < (lobby["options"].at_once or 8)
     players = {player["id"]: player for player in state.data["players"]}
     free = [e for e in state.rows("entries", lobby_id=lobby["id"]) if e["player_id"] not in state.playing()]

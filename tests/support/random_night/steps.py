@@ -13,7 +13,7 @@ from tests.support.random_night.features import FORMATS
 from tests.support.server import text
 
 MINUTE, HOUR, DAY = 60, 3600, 24 * 3600
-RESULTS = ("result.win", "match.vote", "tournament.result")
+RESULT = "result.report"
 STEPS = []
 
 
@@ -39,7 +39,7 @@ def says(result, words):
 
 def open_matches(crowd):
     """The panels in this channel that take a result."""
-    return list({control.message.id: control.message for control in crowd.showing(*RESULTS)}.values())
+    return list({control.message.id: control.message for control in crowd.showing(RESULT)}.values())
 
 
 def drafting(crowd):
@@ -47,11 +47,11 @@ def drafting(crowd):
 
 
 def in_tournament(crowd):
-    return bool(crowd.showing("tournament.result"))
+    return any(c.does("tournament.standings") for panel in open_matches(crowd) for c in controls_on(panel))
 
 
 def verdict(panel, winner):
-    return next(c for c in controls_on(panel) if c.does(*RESULTS) and c.id.endswith(f":{winner}"))
+    return next(c for c in controls_on(panel) if c.does(RESULT) and c.id.endswith(f":{winner}"))
 
 
 async def gather(crowd):
@@ -67,13 +67,13 @@ async def gather(crowd):
 
 async def clear_the_floor(crowd):
     """End whatever is on here, for a scene that needs the lobby to itself."""
-    if crowd.showing("tournament.result", "tournament.start"):
+    if in_tournament(crowd) or crowd.showing("tournament.start"):
         await crowd.then(await crowd.run("tournament end"), "tournament.end")
     await crowd.press("draft.fill")
     for _ in range(4):
         if panels := open_matches(crowd):
             number = int(panels[0].embeds[0].title.split()[1])
-            await crowd.then(await crowd.run("match cancel", match=number), "match.cancel.yes")
+            await crowd.run("match cancel", match=number)
 
 
 async def make_teams(crowd, **options):

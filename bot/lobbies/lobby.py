@@ -1,0 +1,272 @@
+"""A lobby with its entries, pairings and open matches, and the changes that they can undergo.
+
+Nothing here waits or queries. Each change notes a fact, and the follow-ups do the rest.
+"""
+
+import math
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import chain, count
+from typing import Any, Literal
+
+from balancer.game import Game
+from balancer.problem import Pair
+from balancer.rotation import Round, Standing, standings
+from bot.config.guild import GuildConfig
+from bot.config.lobby import LobbyOptions, VoiceChannels
+from bot.db.tables.lobbies import EntryRow, LobbyRow, WishRow
+from bot.db.tables.matches import OPEN, MatchRow
+from bot.db.tables.roster import PlayerRow
+from bot.facts import (
+    Fact,
+    LobbyClosed,
+    MatchCancelled,
+    MatchOpened,
+    PairingsChanged,
+    PlayerLeft,
+    PlayersJoined,
+    QueueChanged,
+    Reason,
+    ResultChanged,
+    WentAfk,
+)
+from bot.matches.kinds import rules_of
+from bot.matches.log import Played
+from bot.matches.state import Status, move_to, refusal
+from bot.roster.lookup import pick_player
+from bot.roster.player import Profile, display_names, profile_of
+
+MAX_PLAYERS = 200
+Absence = Literal["left", "afk"]
+
+
+@dataclass(eq=False)
+class Lobby:
+    row: LobbyRow
+    config: GuildConfig
+    game: Game
+    # The night's latest results, oldest first, in this lobby and in any that shares its rotation.
+    history: Sequence[Played]
+    # The guild's matches that were open at loading, or have opened since. Its loaded lobbies share the list.
+    guild_matches: list[MatchRow]
+    now: datetime
+    facts: list[Fact]
+
+    @property
+    def id(self) -> int:
+        return self.row.id
+
+    @property
+    def channel_id(self) -> int:
+        return self.row.channel_id
+
+    @property
+    def options(self) -> LobbyOptions:
+        return self.row.options
+
+    @property
+    def closed(self) -> bool:
+        return self.row.closed_at is not None
+
+    def note(self, fact: Fact) -> None:
+        self.facts.append(fact)
+
+    def voice(self, match: MatchRow | None = None) -> VoiceChannels | None:
+        """A lobby split from another needs channels of its own, as does each further open match."""
+        first = self.options.voice or (None if self.row.parent_id else self.config.voice)
+        if not (match and match.voice_pair):
+            return first
+        pair = self.options.more_voice.get(match.voice_pair)
+        return pair and pair.model_copy(update={"lobby": first and first.lobby})
+
+    # The queue
+
+    @property
+    def entries(self) -> Mapping[int, EntryRow]:
+        """By player id."""
+        return self.row.entries
+
+    @property
+    def queue(self) -> list[EntryRow]:
+        """In order of arrival."""
+        return sorted(self.entries.values(), key=lambda entry: (entry.ticket, entry.id or math.inf))
+
+    def names(self) -> dict[int, str]:
+        return display_names([entry.player for entry in self.entries.values()])
+
+    def entry_of_account(self, user_id: int) -> EntryRow | None:
+        return next((e for e in self.entries.values() if e.player.discord_id == user_id), None)
+
+    def entry_named(self, text: str) -> EntryRow:
+        absent = "{name} isn't in this lobby. Add them with /lobby add."
+        return self.entries[pick_player([entry.player for entry in self.queue], text, absent).id]
+
+    def roles_of(self, entry: EntryRow, profile: Profile | None = None) -> tuple[str, ...]:
+        """Tonight's roles, favourite first, with any that they volunteered for last."""
+        own = (profile or profile_of(entry.player, self.game)).roles_in(self.game, instead=entry.roles)
+        volunteered = entry.volunteer_role
+        return (*own, volunteered) if volunteered in self.game.role_names and volunteered not in own else own
+
+    def lock_role_of(self, entry: EntryRow) -> str | None:
+        """A game file can lose a role while someone is locked to it."""
+        return entry.lock_role if entry.lock_role in self.game.role_names else None
+
+    def is_present(self, player_id: int) -> bool:
+        return player_id in self.entries and not self.entries[player_id].afk
+
+    def absence_of(self, player_id: int) -> Absence | None:
+        if player_id not in self.entries:
+            return "left"
+        return "afk" if self.entries[player_id].afk else None
+
+    def is_available(self, player_id: int, *matches: MatchRow) -> bool:
+        """Whether they are present, and in no open match but these."""
+        return self.is_present(player_id) and self.match_of(player_id) in (None, *matches)
+
+    def next_ticket(self) -> int:
+        # From the clock, so that the ticket of someone who has just left isn't given to the next to come.
+        return max([time.time_ns() // 1000, *(entry.ticket + 1 for entry in self.entries.values())])
+
+    def add(self, player: PlayerRow, **place: Any) -> EntryRow:
+        entry = EntryRow(player=player, player_id=player.id, afk=False, must_play=False, active_at=self.now)
+        for column, value in place.items():
+            setattr(entry, column, value)
+        self.take_in(entry)
+        return entry
+
+    def take_in(self, entry: EntryRow) -> None:
+        entry.guild_id, self.row.entries[entry.player_id] = self.row.guild_id, entry
+        self.note(PlayersJoined(self.id))
+
+    def remove(self, entry: EntryRow, reason: Reason) -> None:
+        del self.row.entries[entry.player_id]
+        self.note(PlayerLeft(self.id, entry, reason))
+
+    def set_afk(self, entry: EntryRow, *, afk: bool, minutes: int | None = None) -> bool:
+        """Returns whether that is a change."""
+        changed = entry.afk != afk
+        # Someone who waits for an event counts as active until its start.
+        entry.afk, entry.active_at = afk, max(entry.active_at, self.now)
+        entry.afk_until = self.now + timedelta(minutes=minutes) if afk and minutes else None
+        if afk:
+            entry.ready = None
+        self.note(WentAfk(self.id, entry) if afk else QueueChanged(self.id))
+        return changed
+
+    def keep_active(self, match: MatchRow) -> None:
+        """Those who played or sat out a match that has just ended aren't idle."""
+        for player_id in self.entries.keys() & match.seats.keys():
+            if not (self.entries[player_id].afk and match.lobby_id == self.id):
+                self.entries[player_id].active_at = self.now
+
+    def end_ready_check(self) -> None:
+        if self.row.ready_until:
+            self.row.ready_until = self.row.ready_basis = None
+            for entry in self.entries.values():
+                entry.ready = None
+            self.note(QueueChanged(self.id))
+
+    def pair(self, one: int, other: int, *, together: bool, duo: bool = False) -> None:
+        first, second = sorted((one, other))
+        wish = next((wish for wish in self.row.wishes if wish.pair == (first, second)), None)
+        if wish is None:
+            self.row.wishes.append(
+                wish := WishRow(guild_id=self.row.guild_id, first_id=first, second_id=second)
+            )
+        wish.together, wish.duo = together, duo
+        self.note(PairingsChanged(self.id))
+
+    def unpair(self, wishes: Iterable[WishRow]) -> None:
+        for wish in list(wishes):
+            self.row.wishes.remove(wish)
+            self.note(PairingsChanged(self.id))
+
+    def pairs(self, *, together: bool) -> tuple[Pair, ...]:
+        return tuple(wish.pair for wish in self.row.wishes if wish.together == together)
+
+    # Tonight's results
+
+    @property
+    def own_history(self) -> list[Played]:
+        return [played for played in self.history if played.lobby_id == self.id]
+
+    def standings(self, *then: Round) -> dict[int, Standing]:
+        """Each player's place in the rotation, if these rounds followed tonight's."""
+        return standings([*(played.round(self.row.streaks_after) for played in self.history), *then])
+
+    def is_last_result_of_its_players(self, number: int) -> bool:
+        """Whether none of that match's players has played or sat out a match in this lobby since."""
+        since: set[int] = set()
+        for played in reversed(self.own_history):
+            if played.number == number:
+                return since.isdisjoint(played.outcomes)
+            since |= {*played.outcomes, *played.benched}
+        return False
+
+    # Matches
+
+    @property
+    def matches(self) -> list[MatchRow]:
+        """The open ones, oldest first."""
+        own = (match for match in self.guild_matches if match.lobby_id == self.id and match.status in OPEN)
+        return sorted(own, key=lambda match: match.number)
+
+    def match_of(self, player_id: int) -> MatchRow | None:
+        """The open match that holds the player, in whichever lobby."""
+        for match in self.guild_matches:
+            if (seat := match.seats.get(player_id)) and seat.reserved:
+                return match
+        return None
+
+    @property
+    def in_tournament(self) -> bool:
+        return not all(rules_of(match).shares_lobby for match in self.matches)
+
+    @property
+    def room(self) -> int:
+        """How many more matches may start. A draft or a tournament has the whole lobby to itself."""
+        if self.in_tournament or any(match.status is Status.DRAFTING for match in self.matches):
+            return 0
+        return max(self.options.most_matches(self.game) - len(self.matches), 0)
+
+    def has_moved_on(self, player_ids: Collection[int]) -> bool:
+        """Whether any of these players is in an open match here, or could be drafted into one."""
+        return any(m.status is Status.DRAFTING or any(map(m.is_seated, player_ids)) for m in self.matches)
+
+    def require_no_match(self) -> None:
+        if self.matches:
+            raise refusal(self.matches[-1])
+
+    def open_match(self, match: MatchRow) -> None:
+        """It gets the voice channels that it asks for, unless another match is using them."""
+        taken = {other.voice_pair for other in self.matches}
+        match.voice_pair = next(pair for pair in chain([match.voice_pair], count()) if pair not in taken)
+        match.guild_id, match.lobby_id, match.game_id = self.row.guild_id, self.id, self.game.id
+        self.row.matches.add(match)
+        self.guild_matches.append(match)
+        self.note(MatchOpened(match))
+
+    def cancel(self, match: MatchRow) -> None:
+        """Nobody left the queue for it, so everyone keeps their place."""
+        move_to(match, Status.CANCELLED)
+        self.note(MatchCancelled(match))
+
+    def reopen(self, match: MatchRow) -> None:
+        """Take its result back. It keeps the players and sit-outs that it had."""
+        assert match.finished_at
+        self.note(ResultChanged(match, match.finished_at))
+        move_to(match, Status.READY)
+        match.winner = match.score_one = match.score_two = match.finished_at = match.reported_by = None
+        match.reopened = True
+        if match not in self.guild_matches:
+            self.guild_matches.append(match)
+
+    def close(self) -> None:
+        for match in self.matches:
+            self.cancel(match)
+        self.row.closed_at, self.row.ready_until = self.now, None
+        self.row.entries.clear()
+        self.row.wishes.clear()
+        self.note(LobbyClosed(self.id))

@@ -1,0 +1,57 @@
+"""Which lobby, match or player a command means."""
+
+from sqlalchemy import select
+
+from balancer.text import listing
+from bot.db.tables.events import EventRow, EventStatus
+from bot.db.tables.matches import OPEN, MatchRow, SeatRow
+from bot.db.tables.roster import PlayerRow
+from bot.errors import UserError
+from bot.guilds.scope import Guild, Tx
+from bot.lobbies.store import lobby_in, open_lobby_id
+from bot.roster.lookup import names_containing
+
+
+async def lobby_id_in(guild: Guild, channel_id: int) -> int:
+    async with guild.read() as tx:
+        return await require_lobby_id(tx, channel_id)
+
+
+async def require_lobby_id(tx: Tx, channel_id: int) -> int:
+    if lobby_id := await open_lobby_id(tx, channel_id):
+        return lobby_id
+    if await tx.first(
+        tx.select(EventRow, EventRow.channel_id == channel_id, EventRow.status == EventStatus.UPCOMING)
+    ):
+        raise UserError(
+            "No lobby is open in this channel yet. /event show has the sign-up for the next, "
+            "and a host can start one now with /lobby open."
+        )
+    raise UserError("No lobby is open in this channel. A host can start one with /lobby open.")
+
+
+async def match_id_in(guild: Guild, channel_id: int, user_id: int, number: int | None = None) -> int:
+    """The open match with this number, the only one, or the caller's own."""
+    async with guild.read() as tx:
+        here = MatchRow.lobby_id == await require_lobby_id(tx, channel_id)
+        query = select(MatchRow.number, MatchRow.id).where(here, MatchRow.status.in_(OPEN))
+        ids: dict[int, int] = dict(await tx.rows(query.order_by(MatchRow.number)))
+        if not ids:
+            raise UserError("No match is open in this lobby. A host can press Balance or Draft.")
+        numbers = listing(map(str, ids), last="or")
+        if number is not None:
+            if number in ids:
+                return ids[number]
+            raise UserError(f"Match {number} isn't open in this lobby. Choose {numbers}.")
+        if len(ids) == 1:
+            return next(iter(ids.values()))
+        own = query.join(SeatRow).join(PlayerRow).where(SeatRow.reserved, PlayerRow.discord_id == user_id)
+        if found := await tx.rows(own):
+            return ids[found[0].number]
+    raise UserError(f"Several matches are open here. Say which with the match option: {numbers}.")
+
+
+async def suggest_present(guild: Guild, channel_id: int, typed: str) -> list[str]:
+    async with guild.read() as tx:
+        lobby = await lobby_in(tx, channel_id)
+    return names_containing((entry.player for entry in lobby.queue), typed) if lobby else []

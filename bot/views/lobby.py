@@ -1,0 +1,75 @@
+"""A lobby as its panel shows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from balancer.rotation import groups_never_meet
+from balancer.split import games_in
+from bot.config.lobby import MOST_AT_ONCE
+from bot.lobbies.lobby import Lobby
+from bot.lobbies.rotation import Forecast
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attendee:
+    id: int
+    name: str
+    discord_id: int | None
+    roles: tuple[str, ...]
+    afk: bool
+    afk_until: datetime | None
+    # In a match that the forecast leaves out.
+    busy: bool
+    must_play: bool
+    lock_team: int | None
+    lock_role: str | None
+    ready: bool | None
+
+
+@dataclass(frozen=True)
+class LobbyView:
+    lobby: Lobby
+    forecast: Forecast
+    # By player id, in order of arrival.
+    attendees: Mapping[int, Attendee]
+
+    @classmethod
+    def of(cls, lobby: Lobby) -> "LobbyView":
+        # A ready check is for those who aren't playing.
+        checking = lobby.row.ready_until is not None
+        forecast = Forecast.for_free_players(lobby) if checking else Forecast.after_open_matches(lobby)
+        names, included = lobby.names(), [None] if checking else [None, *lobby.matches]
+        roles = {player.id: player.roles for player in forecast.problem.players}
+        attendees = (
+            Attendee(
+                id=entry.player_id,
+                name=names[entry.player_id],
+                discord_id=entry.player.discord_id,
+                roles=roles.get(entry.player_id) or lobby.roles_of(entry),
+                afk=entry.afk,
+                afk_until=entry.afk_until,
+                busy=lobby.match_of(entry.player_id) not in included,
+                must_play=entry.must_play,
+                lock_team=entry.lock_team,
+                lock_role=lobby.lock_role_of(entry),
+                ready=entry.ready,
+            )
+            for entry in lobby.queue
+        )
+        return cls(lobby, forecast, {attendee.id: attendee for attendee in attendees})
+
+    @property
+    def should_mix(self) -> bool:
+        """Whether a strict rotation would keep the same groups apart all night."""
+        strict = self.lobby.options.rotation == "strict"
+        return strict and self.forecast.games == 1 and groups_never_meet(self.forecast.problem)
+
+    @property
+    def more_games(self) -> int:
+        """How many games the players could start together, if that is more than the lobby is set to run."""
+        lobby = self.lobby
+        if lobby.matches or lobby.row.ready_until or lobby.game.everyone_plays:
+            return 0
+        games = games_in(self.forecast.problem, MOST_AT_ONCE)
+        return games if games > self.forecast.games else 0

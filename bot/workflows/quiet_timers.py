@@ -1,0 +1,22 @@
+"""The timers that have nothing to announce, each with what it does given its subject's id."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.drafts import lifecycle, picking
+from bot.drafts.store import DRAFT_LEAVER_TIMER, PICK_TIMER
+from bot.guilds.scope import Guild
+from bot.lobbies import queue
+from bot.roster_files import importing
+from bot.stats import live_board, ratings
+from bot.workflows import maps, unattended
+
+QUIET_TIMERS: dict[str, Callable[[Guild, int], Awaitable[None]]] = {
+    queue.AFK_TIMER: queue.end_afk,
+    PICK_TIMER: picking.time_out,
+    DRAFT_LEAVER_TIMER: lifecycle.drop_leavers,
+    maps.VOTE_TIMER: maps.end_vote,
+    unattended.NIGHT_TIMER: unattended.end_night,
+    importing.IMPORT: importing.expire,
+    live_board.TIMER: lambda guild, _: live_board.pause_is_over(guild),
+    ratings.TIMER: lambda guild, _: ratings.refresh(guild),
+}
