@@ -38,7 +38,7 @@ async def arrive(server, name, rank):
 
 async def live_server(server, one, two, **options):
     """A Nuclear Dawn match between members A0, A1… and B0, B1… of these ranks. Returns them by name."""
-    await server.run("lobby open", game="nuclear_dawn")
+    await server.seed_lobby("nuclear_dawn")
     if options:
         await server.run("lobby options", **options)
     members = {}

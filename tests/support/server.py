@@ -1,11 +1,20 @@
 """A simulated Discord server, driven as its members would drive it."""
 
+import asyncio
+
 import discord
 import simcord
 
+from bot.db.tables.roster import PlayerRow
+from bot.guilds.scope import Actor
+from bot.lobbies import lifecycle, queue
+from bot.roster import hosting
+from bot.roster_files import importing
 from cogs.client import create_bot
 
 FLEX = "Tank,DPS,Support"
+# How many players the list behind Add players offers at once.
+_PAGE = 25
 
 
 def roster_csv(count=10, roles=FLEX):
@@ -120,10 +129,38 @@ class Server:
             await self.choose("Choose players", [option.label for option in select.options], where=where)
 
     async def open_night(self, roster=10, game="regular_5v5"):
-        """Import a roster (CSV, or a number of flex players), open a lobby and add them all."""
-        await self.import_roster(roster_csv(roster) if isinstance(roster, int) else roster, game=game)
-        await self.run("lobby open", game=game)
-        await self.add_everyone()
+        """Seed a roster (CSV, or a number of flex players) and a lobby with all of its game's players."""
+        await self.seed_roster(roster_csv(roster) if isinstance(roster, int) else roster, game)
+        lobby_id, chosen = await self.seed_lobby(game)
+        async with self.scope.read() as tx:
+            rows = await tx.all(tx.select(PlayerRow, PlayerRow.name_key.is_not(None)))
+            # As in Add players, someone with only a name belongs to every game.
+            offered = [row for row in rows if chosen.family in row.profiles or not row.profiles]
+            players = sorted((row.name_key, row.id) for row in offered)
+        # Those added together are level in the queue, so they go in as a host would add them.
+        for start in range(0, len(players), _PAGE):
+            await self.seed(queue.add_by_id, lobby_id, [id for _, id in players[start : start + _PAGE]])
+
+    async def seed(self, use_case, *arguments):
+        """Run a use case with no interaction, for set-up that isn't what a test is about."""
+        # As the bot's own work, or simcord wouldn't wait for its panels, nor move its timers' clock.
+        with self.env._bot_scope():
+            work = asyncio.create_task(use_case(self.scope, *arguments))
+        result = await work
+        await self.env.settle()
+        return result
+
+    async def seed_roster(self, content, game=None):
+        async def preview_and_apply(guild):
+            data = content.encode() if isinstance(content, str) else content
+            preview = await importing.preview(guild, Actor(self.host.id, "Host"), data, game, self.channel.id)
+            await importing.apply(guild, preview.review_id)
+
+        await self.seed(preview_and_apply)
+
+    async def seed_lobby(self, game):
+        """Returns the lobby's id and its game."""
+        return await self.seed(lifecycle.open_lobby, self.channel.id, game)
 
     async def sign_up(self, name, *, where=None, **answers):
         """A new member joins through the form. Pass tag="P0#1000" to claim an imported row."""
@@ -136,9 +173,9 @@ class Server:
         return member
 
     async def linked(self, player, name=None):
-        """A new member whom the host links to a player on the roster, and who may therefore act as them."""
+        """A new member who is linked to a player on the roster, and who may therefore act as them."""
         member = self.member(name or f"owner of {player}")
-        assert "Linked" in text(await self.run("roster link", player=player, member=member))
+        await self.seed(hosting.link, player, member.id)
         return member
 
     async def at_once(self, *actions):

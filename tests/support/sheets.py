@@ -101,7 +101,7 @@ class Linked:
         """Change or add a player on the bot's side."""
         rows = [[TAG, *cells], [name, *cells.values()]]
         await self.server.env.advance_time(61)
-        await self.server.import_roster("\n".join(",".join(f'"{cell}"' for cell in row) for row in rows))
+        await self.server.seed_roster("\n".join(",".join(f'"{cell}"' for cell in row) for row in rows))
 
     async def assert_settled(self):
         assert await self.review() == "Everything is up to date."

@@ -2,7 +2,6 @@
 
 from bot.config.guild import Audience
 from bot.lobbies import queue
-from bot.lobbies.meaning import lobby_id_in
 from bot.tournaments.state import id_in
 from bot.views.tournament import read_tournament
 from tests.support.server import labels, roster_csv, text
@@ -10,11 +9,9 @@ from tests.support.server import labels, roster_csv, text
 
 async def fill_lobby(server, players=20, game="regular_5v5", roster=None):
     """Open a lobby with P0, P1, … in it."""
-    await server.import_roster(roster or roster_csv(players), game=game)
-    await server.run("lobby open", game=game)
-    lobby_id = await lobby_id_in(server.scope, server.channel.id)
-    await queue.add(server.scope, lobby_id, [f"P{n}" for n in range(players)])
-    await server.env.settle()
+    await server.seed_roster(roster or roster_csv(players), game)
+    lobby_id, _ = await server.seed_lobby(game)
+    await server.seed(queue.add, lobby_id, [f"P{n}" for n in range(players)])
 
 
 async def begin(server, format, players=20, **options):

@@ -43,7 +43,7 @@ async def test_nobody_takes_over_a_linked_or_claimed_row(server, roster):
     assert "Unlink them first" in await roster.say("roster link", player="P0", member=other)
     assert "on the roster as P0#1000" in await roster.say("roster link", player="P1", member=owner)
 
-    await server.run("roster link", player="P1", member=other)
+    assert "Linked" in await roster.say("roster link", player="P1", member=other)
     assert (await roster.stored("P1#1001")).discord_id == other.id
     assert "No claims" in await roster.say("roster claims")
 

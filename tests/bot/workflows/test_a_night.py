@@ -20,7 +20,10 @@ async def winners(server, column="regular_5v5_wins"):
 
 
 async def test_import_balance_win_and_export(server):
-    await server.open_night(12)
+    # Other tests seed their night, so this one takes every step that a host does.
+    await server.import_roster(roster_csv(12), game="regular_5v5")
+    await server.run("lobby open", game="regular_5v5")
+    await server.add_everyone()
     await server.press("Balance")
     one, two = server.teams()
     assert len(one) == len(two) == 5
