@@ -3,7 +3,6 @@ import logging
 import shutil
 
 import pytest
-import simcord
 from hypothesis import settings
 
 from bot.app import App
@@ -11,6 +10,7 @@ from bot.db.database import parse_url
 from bot.db.migrate import migrate
 from bot.settings import Settings
 from cogs.client import create_bot
+from tests.support import overheads
 from tests.support.postgres import POSTGRES, scratch_database
 from tests.support.server import Server
 
@@ -19,6 +19,14 @@ SETTLE_SECONDS = 25
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def low_overheads():
+    overheads.collect_garbage_less()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        overheads.share_compiled_sql(monkeypatch)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +81,7 @@ def bot_settings(database_url):
 
 @pytest.fixture
 async def env(bot_settings):
-    running = simcord.Env(create_bot(bot_settings), settle_timeout=SETTLE_SECONDS)
+    running = overheads.PromptEnv(create_bot(bot_settings), settle_timeout=SETTLE_SECONDS)
     await running.start()
     yield running
     await running.shutdown()
