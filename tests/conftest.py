@@ -64,14 +64,34 @@ def migrated_file(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def migrated_on_postgres():
+    if not POSTGRES:
+        yield None
+        return
+    with scratch_database() as url:
+        asyncio.run(migrate(parse_url(url)))
+        yield url
+
+
 @pytest.fixture
-def database_url(request, migrated_file, tmp_path):
-    """A migrated SQLite file or, for a storage test when a server is named, an empty PostgreSQL database."""
+def database_url(request, migrated_file, migrated_on_postgres, tmp_path):
+    """A migrated SQLite file or, for a storage test when a server is named, a PostgreSQL database."""
     if POSTGRES and request.node.get_closest_marker("storage"):
-        with scratch_database() as url:
+        with scratch_database(copy_of=migrated_on_postgres) as url:
             yield url
     else:
         yield f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+
+
+@pytest.fixture
+def unmigrated_url(tmp_path):
+    """For a storage test of a first start."""
+    if POSTGRES:
+        with scratch_database() as url:
+            yield url
+    else:
+        yield f"sqlite:///{tmp_path}/new.db"
 
 
 @pytest.fixture

@@ -79,8 +79,8 @@ async def test_sigterm_closes_the_bot(bot_settings, monkeypatch):
 
 
 @pytest.mark.storage
-async def test_processes_share_one_database_and_each_timer_fires_once(database_url, tmp_path):
-    url = f"sqlite:///{tmp_path}/new.db" if database_url.startswith("sqlite") else database_url
+async def test_processes_share_one_database_and_each_timer_fires_once(unmigrated_url):
+    url = unmigrated_url
     bots = [create_bot(Settings(database_url=url, shard_count=4, shard_ids=ids)) for ids in ("0-1", "2-3")]
     apps = [App(bot.app.settings) for bot in bots]
     await asyncio.gather(*(app.start() for app in apps))

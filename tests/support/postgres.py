@@ -24,9 +24,11 @@ def administer(statement):
 
 
 @contextmanager
-def scratch_database():
+def scratch_database(copy_of=None):
+    """An empty database, or a copy of the one at this URL."""
     name = f"pugbot_test_{secrets.token_hex(6)}"
-    administer(f"CREATE DATABASE {name}")
+    template = f" TEMPLATE {make_url(copy_of).database}" if copy_of else ""
+    administer(f"CREATE DATABASE {name}{template}")
     try:
         yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
     finally:

@@ -199,7 +199,8 @@ async def test_a_renumbered_import_keeps_a_tournament_and_ends_its_events(
         (lambda export: export["tables"]["players"][0].update(discord_id=10**30), "too large"),
     ],
 )
-async def test_a_bad_export_is_refused_whole(server, pugbot, tmp_path, damage, reason):
+async def test_a_bad_export_is_refused_whole(server, pugbot, migrated_file, tmp_path, damage, reason):
+    shutil.copy(migrated_file, tmp_path / "other.db")
     await server.open_night(2)
     path = await download(server, tmp_path / "guild.json")
     damage(export := json.loads(path.read_text()))
