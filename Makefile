@@ -12,7 +12,7 @@ run: $(VENV)/.postgres
 	$(BIN)/pugbot run
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
