@@ -59,12 +59,14 @@ async def rematch(ctx: Context, match_id: int) -> None:
     await ctx.log(f"Posted the same teams for match {match.number}.")
 
 
-async def asks_first(ctx: Context, match_id: int, loss: str, go_ahead: Item) -> bool:
+async def asks_first(
+    ctx: Context, match_id: int, loss: str, go_ahead: Item, keep: str = "Keep these"
+) -> bool:
     """Ask before teams that may be playing are thrown away. False if there is no need."""
     if not await in_play(ctx.guild, match_id):
         return False
     question = f"These teams may have been playing for a while. {loss}"
-    await ctx.confirm(question, go_ahead, dismiss().button("Keep these"))
+    await ctx.confirm(question, go_ahead, dismiss().button(keep))
     return True
 
 
@@ -104,7 +106,8 @@ async def names(ctx: Context, match_id: int) -> None:
 @action("match.cancel", Access.HOST)
 async def cancel(ctx: Context, match_id: int, sure: bool = False) -> None:
     anyway = cancel(match_id, True).button("Cancel the match", ButtonStyle.danger)
-    if sure or not await asks_first(ctx, match_id, "A cancelled match can't be given a result.", anyway):
+    loss = "A cancelled match can't be given a result."
+    if sure or not await asks_first(ctx, match_id, loss, anyway, "Keep it"):
         await ctx.done_on_panel(await cancel_match(ctx, match_id))
 
 

@@ -4,6 +4,8 @@ import asyncio
 import random
 import signal
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ import simcord
 
 from bot import timers
 from bot.app import App
+from bot.guilds.scope import TimerGone
 from bot.settings import Settings
 from cogs import serve
 from cogs.client import PugBot, create_bot
@@ -83,6 +86,8 @@ async def test_processes_share_one_database_and_each_timer_fires_once(unmigrated
     url = unmigrated_url
     bots = [create_bot(Settings(database_url=url, shard_count=4, shard_ids=ids)) for ids in ("0-1", "2-3")]
     apps = [App(bot.app.settings) for bot in bots]
+    # SQLite refuses two connections that create one file at the same moment.
+    await apps[0].database.ping()
     await asyncio.gather(*(app.start() for app in apps))
     for shard in range(4):
         async with apps[0].guild((1000 + shard) << 22).write() as tx:
@@ -95,8 +100,10 @@ async def test_processes_share_one_database_and_each_timer_fires_once(unmigrated
     assert [[timer.subject_id for timer in own] for own in due] == [[0, 1], [2, 3]]
 
     async def fire(app):
-        async with app.guild(due[0][0].guild_id).write() as tx:
-            return await timers.consume(tx, due[0][0])
+        with suppress(TimerGone):
+            async with replace(app.guild(due[0][0].guild_id), due_timer=due[0][0].id).write():
+                return True
+        return False
 
     assert sorted(await asyncio.gather(*map(fire, apps))) == [False, True]
     await asyncio.gather(*(app.close() for app in apps))

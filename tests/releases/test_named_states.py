@@ -10,20 +10,10 @@ from sqlalchemy import MetaData, select
 from bot.data.rows import write_rows
 from bot.db.database import Database
 from bot.db.migrate import migrate
-from tests.support.postgres import POSTGRES, scratch_database
 from tests.support.release import RELEASES
 from tests.support.storage import stored
 
 pytestmark = pytest.mark.storage
-
-
-@pytest.fixture
-def database_url(tmp_path):
-    if POSTGRES:
-        with scratch_database() as url:
-            yield url
-    else:
-        yield f"sqlite:///{tmp_path}/old.db"
 
 
 async def upgraded(url, folder, change):
@@ -55,7 +45,7 @@ def by_id(rows):
     return {row["id"]: row for row in rows}
 
 
-async def test_seats_matches_picks_and_names(database_url, tmp_path):
+async def test_seats_matches_picks_and_names(unmigrated_url, tmp_path):
     flags = {
         (1, True, True, True): "playing",
         (1, True, False, True): "standing_in",
@@ -84,7 +74,7 @@ async def test_seats_matches_picks_and_names(database_url, tmp_path):
         for player, name in zip(old["players"], names, strict=False):
             player.update(name=name, name_key=name.casefold())
 
-    old, new = await upgraded(database_url, tmp_path, change)
+    old, new = await upgraded(unmigrated_url, tmp_path, change)
     match, seats = new["matches"][-1], by_id(new["seats"])
     own = [seat for seat in new["seats"] if seat["match_id"] == match["id"]]
     assert [seat["state"] for seat in own[: len(flags)]] == list(flags.values())

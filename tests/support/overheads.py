@@ -3,8 +3,6 @@
 import gc
 
 import simcord
-from sqlalchemy.sql import ClauseElement
-from sqlalchemy.util import LRUCache
 
 # Looking is costly too: at 2 ms it takes more processor time than it saves in waiting.
 _POLL_SECONDS = 0.01
@@ -29,16 +27,3 @@ def collect_garbage_less():
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
-
-
-def share_compiled_sql(monkeypatch):
-    """SQLAlchemy keeps compiled statements by engine, and every test has engines of its own."""
-    compile_with_cache, shared, dialects = ClauseElement._compile_w_cache, LRUCache(5000), {}
-
-    def compile_once(statement, dialect, *, compiled_cache, **options):
-        # The cache's keys hold the dialect object, so the first of each kind stands in for the rest.
-        first = dialects.setdefault((type(dialect), dialect.server_version_info), dialect)
-        cache = None if compiled_cache is None else shared
-        return compile_with_cache(statement, first, compiled_cache=cache, **options)
-
-    monkeypatch.setattr(ClauseElement, "_compile_w_cache", compile_once)

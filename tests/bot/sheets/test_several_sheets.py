@@ -93,7 +93,7 @@ class TestAfterAnUpgrade:
     @pytest.fixture
     def stored(self, tmp_path):
         with closing(sqlite3.connect(shutil.copy(RELEASE, tmp_path / "old.db"))) as old, old:
-            link = old.execute("SELECT guild_id, spreadsheet_id FROM sheet_links").fetchone()
+            link = old.execute("SELECT guild_id, spreadsheet_id, id FROM sheet_links").fetchone()
             review = json.dumps(
                 dict.fromkeys(["title", "first_sync", "repeated", "differences", "choices", "problems"], "")
             )
@@ -104,10 +104,10 @@ class TestAfterAnUpgrade:
     def database_url(self, stored, tmp_path):
         return f"sqlite:///{tmp_path}/old.db"
 
-    async def test_the_link_its_records_and_its_buttons_carry_over(self, env, google, stored):
+    async def test_the_link_its_records_and_its_review_carry_over(self, env, google, stored):
         server = Server(env, guild_id=stored[0])
         book = google.books[stored[1]] = google.book([["BattleTag", "Roles"]])
-        for button in ("pug:sync.now", "pug:sync.apply:900"):
+        for button in (f"pug:sync.link:{stored[2]}", "pug:sync.apply:900"):
             review = text(await server.press("Forged", on=await server.forge(button)))
             # Only the last synced state can tell that these were in the sheet.
             assert book.title in review

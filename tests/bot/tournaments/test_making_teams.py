@@ -159,7 +159,7 @@ async def test_its_teams_are_never_made_again_by_other_means(server):
     before = playing(server)
     assert "Reshuffle" not in labels(panel_of(server, "Bravo"))
     leg = (await view_of(server)).playing[0]
-    reshuffle = await server.forge(f"pug:match.reshuffle:{leg.match_id}:1")
+    reshuffle = await server.forge(f"pug:match.reshuffle:{leg.match_id}:1:0")
     assert "stay together" in text(await server.host.click(reshuffle, label="Forged"))
     assert "Match" in text(await server.run("balance"))
     assert playing(server) == before and len(server.panels("Match")) == 2

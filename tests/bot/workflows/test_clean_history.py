@@ -90,9 +90,10 @@ class Club:
         ids = [self.ids[n] for n in match.order]
         await self.gather(match)
         sides = tuple(tuple(Seat(i, ROLE, 0) for i in side) for side in (ids[:3], ids[3:6]))
-        lineup = Lineup(teams=sides, bench=tuple(ids[6:]), passed_over=(), score=0, costs=(), warnings=())
         async with self.guild.write() as tx:
             lobby = await require_lobby(tx, self.lobby_id)
+            bench = tuple(i for i in ids[6:] if i in lobby.entries)
+            lineup = Lineup(teams=sides, bench=bench, passed_over=(), score=0, costs=(), warnings=())
             skills = await load_skills(tx, lobby, "rating")
             row = create_match(lobby, await last_number(tx) + 1, "rating", 0)
             write_lineup(lobby, row, lineup, skills)
