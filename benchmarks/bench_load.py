@@ -82,7 +82,7 @@ async def crowd(world: World) -> str:
     edits = sum(
         r.method == "PATCH" and r.path.endswith(str(community.lobby.id)) for r in world.env.http_requests
     )
-    return f"40 joins at once made {edits} panel edit(s)"
+    return f"40 joins at once made {edits} edit(s) through the channel"
 
 
 async def balancing(world: World, communities: list[Community]) -> str:

@@ -155,7 +155,7 @@ def _as_text(game: Game, answer: dict[str, Any]) -> str:
         lines.append(f"Team {number} ({'total' if game.everyone_plays else 'mean'} {game.unit} {figure})")
         lines += [
             f"  {seat['role']:<{role_width}}{seat['name']:<23} {game.number(seat['sr']):>6}"
-            + "  captain" * (seat["name"] in answer.get("captains", ()))
+            + ("  captain" if seat["name"] in answer.get("captains", ()) else "")
             for seat in team
         ]
     if answer["bench"]:

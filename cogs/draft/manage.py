@@ -62,7 +62,7 @@ def _menu(state: DraftState, number: int) -> Screen:
 def _standing(state: DraftState, player_id: int) -> str:
     draft = state.draft
     if pick := draft.pick_of(player_id):
-        return _seat_name(state, pick) + ", captain" * (player_id in state.captains.values())
+        return _seat_name(state, pick) + (", captain" if player_id in state.captains.values() else "")
     return "In the pool" if any(player.id == player_id for player in draft.pool) else "Waiting"
 
 

@@ -43,7 +43,7 @@ def draft_panel(draft: DraftView) -> Screen:
         colour=ACCENT,
     )
     turn, advice = _turn(draft)
-    star = f"  {_unbroken('⭐ Must play')}" * any(player.must_play for player in draft.pool)
+    star = f"  {_unbroken('⭐ Must play')}" if any(player.must_play for player in draft.pool) else ""
     embed.set_footer(text=f"{role_legend(game)}  👑 Captain{star}".strip())
     side_by_side(embed, *((_heading(game, team), _team_lines(draft, team)) for team in draft.teams))
     if warnings := [f"⚠️ {clip(plain(warning), 300)}" for warning in draft.warnings]:
@@ -106,12 +106,14 @@ def _team_lines(draft: DraftView, team: DraftTeam) -> list[str]:
         each = ["*open*"] * team.needs[role] if team.needs[role] <= 3 else [f"*{team.needs[role]} open*"]
         lines += [f"{role_mark(game, role)} {text}".strip() for text in each]
     if team.spare[-1] > 0:
-        lines.append(f"*{' or '.join(map(str, team.spare))} open{', any position' * game.has_roles}*")
+        lines.append(
+            f"*{' or '.join(map(str, team.spare))} open{', any position' if game.has_roles else ''}*"
+        )
     return fit(lines, _TEAM_LIMIT).splitlines()
 
 
 def _seat_line(game: Game, team: DraftTeam, seat: DraftSeat, width: int) -> str:
-    crown = " 👑" * (seat.player is team.captain)
+    crown = " 👑" if seat.player is team.captain else ""
     line = f"{role_mark(game, seat.role)} **{name(seat.player.name, width)}**{crown}".strip()
     return line if seat.skill is None else f"{line} · {game.number(seat.skill)}"
 
@@ -148,7 +150,7 @@ def _pool_line(game: Game, player: DraftPlayer, *, brief: bool) -> str:
         parts = [
             f"{''.join(by_rank.values()).strip()} {next(iter(by_rank), '').removeprefix('rank ')}".strip()
         ]
-    who = "⭐ " * player.must_play + f"**{name(player.name, 12 if brief else 16)}**"
+    who = ("⭐ " if player.must_play else "") + f"**{name(player.name, 12 if brief else 16)}**"
     # A line may break between two roles, but not between a role and its rank.
     line = f"{who} {' · '.join(map(_unbroken, parts))}".strip()
     return _unbroken(line) if brief else line

@@ -40,14 +40,10 @@ def pick_controls(draft: DraftView, page: int = 0) -> list[Sequence[Item]]:
             _PER_ROW,
         )
     who = f", {draft.turn.captain.name}" if draft.turn.captain else ""
-    options = [
-        choice(
-            p.name,
-            p.id,
-            "🚫 " * (p.id not in legal) + "⭐ Must play · " * p.must_play + summary(draft.game, p),
-        )
-        for p in Page(page, PAGE, len(pool)).of(pool)
-    ]
+    options = []
+    for p in Page(page, PAGE, len(pool)).of(pool):
+        marks = ("" if p.id in legal else "🚫 ") + ("⭐ Must play · " if p.must_play else "")
+        options.append(choice(p.name, p.id, marks + summary(draft.game, p)))
     return selects(lambda part: pick_chosen(*turn, part), f"Pick for Team {draft.turn.number}{who}", options)
 
 
@@ -87,7 +83,9 @@ async def _ask(ctx: Context, question: Question, team: int, player_id: int) -> S
         return Screen(plain(f"{question.reason} Pick someone else, or ask a host to force it."))
     buttons = [
         manage.force(state.match.id, player_id, team, role).button(
-            "Force" + f" as {role}" * game.has_roles if role in player.roles else f"{role}, off-role",
+            (f"Force as {role}" if game.has_roles else "Force")
+            if role in player.roles
+            else f"{role}, off-role",
             ButtonStyle.danger,
         )
         for role in question.roles

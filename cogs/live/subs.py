@@ -144,7 +144,7 @@ def _credit_question(match_id: int, needed: CreditNeeded) -> Screen:
 async def _finish(ctx: Context, change: SeatChange) -> None:
     await _announce(ctx, change)
     moves = [
-        f"{p.person.name} is on {p.team_name}{f' as {p.role}' * change.game.has_roles}."
+        f"{p.person.name} is on {p.team_name}{f' as {p.role}' if change.game.has_roles else ''}."
         for p in change.placed
     ]
     off_role = [f"That is off-role for {p.person.name}." for p in change.off_role]

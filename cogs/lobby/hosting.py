@@ -60,7 +60,9 @@ async def turn_page(ctx: Context, lobby_id: int, page: int, search: str) -> None
 async def _picker(ctx: Context, lobby_id: int, page: int, search: str, news: str = "") -> Screen:
     found = await candidates(ctx.guild, lobby_id, search, page, size=25)
     options = [
-        choice(p.name, p.id, (", ".join(p.roles) or "No role yet") + " · played lately" * p.regular)
+        choice(
+            p.name, p.id, (", ".join(p.roles) or "No role yet") + (" · played lately" if p.regular else "")
+        )
         for p in found.players
     ]
     if not options and not search:

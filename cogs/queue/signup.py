@@ -111,7 +111,8 @@ async def what_was_stored(ctx: Context, game_id: str, lead: list[str]) -> Screen
         for role in roles
         if not game.rank_in(role, card.profile.ranks)
     ]
-    more = [editor.ask_roles(*at).button("Position" if game.everyone_plays else "Roles")] * game.has_roles
+    label = "Position" if game.everyone_plays else "Roles"
+    more = [editor.ask_roles(*at).button(label)] if game.has_roles else []
     return Screen(fit(lines, 2000), rows=[ranks[:_ROW], [*more, editor.back(*at).button("Whole profile")]])
 
 

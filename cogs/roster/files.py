@@ -39,7 +39,7 @@ async def ask_to_replace(ctx: Context, review_id: int) -> None:
     names = listing((player.name for player in absent), most=15)
     question = (
         f"Replace the roster? Besides importing the file, this removes {counted(len(absent), 'player')} "
-        f"not in it{': ' * bool(absent)}{names}.\n"
+        f"not in it{': ' if absent else ''}{names}.\n"
         "They leave the queue and lose their Discord link. Past matches stay whole, and players of other "
         "games stay on the roster. /roster export saves a copy first."
     )

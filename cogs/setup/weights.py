@@ -58,7 +58,7 @@ async def weights_screen(ctx: Context, game: Game, news: str | None = None) -> S
     usual = unedited_game(await ctx.config(), game.id).factors
     lines = [
         f"{FACTOR_LABELS[name]}: **{f'{now.weight:.10g}' if now.weight else 'off'}**"
-        + f" (usually {usual[name].weight:.10g})" * (now != usual[name])
+        + (f" (usually {usual[name].weight:.10g})" if now != usual[name] else "")
         for name, now in game.factors.items()
     ]
     embed = discord.Embed(title=plain(f"Weights · {game.name}"), description="\n".join(lines), colour=ACCENT)

@@ -74,13 +74,14 @@ async def preview_panel(view: TournamentView) -> Screen:
     lines.append("Captains can name their teams. **Start** opens the first round.")
     embed = discord.Embed(title=words.title(view), description="\n".join(lines), colour=ACCENT)
     add_teams(embed, view)
+    controls = [start(view.id, view.revision).button("Start", ButtonStyle.primary)]
+    if not view.teams_given:
+        controls.append(reshuffle(view.id, view.revision).button("Reshuffle"))
+    if not values:
+        controls.append(strength(view.id).button("Strength"))
     rows = [
         [editing.ask_for_name(view.id).button("Name my team")],
-        [
-            start(view.id, view.revision).button("Start", ButtonStyle.primary),
-            *[reshuffle(view.id, view.revision).button("Reshuffle")] * (not view.teams_given),
-            *[strength(view.id).button("Strength")] * (not values),
-        ],
+        controls,
         [*editing.host_buttons(view.id), rulings.end(view.id, False).button("Discard", ButtonStyle.danger)],
     ]
     return Screen(embed=embed, rows=rows, files=await strength_picture(view), follows=Follows.QUEUE)

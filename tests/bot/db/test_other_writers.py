@@ -94,6 +94,8 @@ async def test_a_write_that_fails_leaves_nothing_behind(server, lobby_id):
 async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free(server, lobby_id, elsewhere):
     for pauses in range(0, 200, 5):
         afk = bool(pauses % 2)
+        # asyncpg logs an error of its own if it is cancelled while it connects.
+        await elsewhere.database.ping()
         write = asyncio.create_task(queue.set_afk(elsewhere, lobby_id, "P3", afk=afk))
         for _ in range(pauses):
             await asyncio.sleep(0)
