@@ -1,4 +1,4 @@
-"""What a change says of itself. `bot.workflows.follow_ups` gives each fact its consequences."""
+"""Typed records of what a transaction changed. `bot.workflows.follow_ups` acts on each."""
 
 from dataclasses import dataclass
 from datetime import datetime

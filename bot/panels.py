@@ -53,7 +53,7 @@ class Panel:
     version: int
     nonce: int | None
     ping: Sequence[int] | None
-    # The least that it had to follow to get that mark.
+    # The level of the change that made that mark.
     outdated_at: Follows = Follows.NOTHING
 
 

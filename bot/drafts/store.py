@@ -70,7 +70,11 @@ class StoredDraft:
         match.revision += 1
         if not lobby.options.pick_seconds or not state.draft.seats_left:
             match.pick_due_at = None
-        elif match.pick_due_at is None or new_captains or _position(state) != _position(self.state):
+        elif (
+            match.pick_due_at is None
+            or new_captains
+            or _picks_and_captains(state) != _picks_and_captains(self.state)
+        ):
             match.pick_due_at = lobby.now + timedelta(seconds=lobby.options.pick_seconds)
         if finish and not state.draft.seats_left:
             self._finish(state)
@@ -112,7 +116,7 @@ class StoredDraft:
         state.lobby.note(DraftFinished(self.match))
 
 
-def _position(state: DraftState) -> object:
+def _picks_and_captains(state: DraftState) -> object:
     """A captain's time starts again when this changes, so not for a change of role."""
     return {(pick.player_id, pick.team) for pick in state.draft.picks}, state.captains
 

@@ -9,6 +9,8 @@ from bot import panels, timers
 from bot.db.tables.matches import MatchRow
 from bot.drafts.store import DRAFT_LEAVER_TIMER
 from bot.guilds.scope import Tx
+from bot.live.stacking import withdraw_warning
+from bot.live.watch import CHECK_TIMER
 from bot.lobbies.lobby import Lobby
 from bot.matches.state import Status
 
@@ -32,6 +34,13 @@ def follow_teams(tx: Tx, lobby: Lobby, match: MatchRow) -> None:
     has_open_seat = len(match.seated) < game.players_needed or _has_lost_someone(lobby, match)
     if match.status is Status.READY and (any_change_matters or has_open_seat or match.offered):
         timers.schedule(tx, CATCH_UP_TIMER, match.id, 0)
+
+
+def forget_old_teams(tx: Tx, match: MatchRow) -> None:
+    """A draft can be reopened, and what was offered or warned of before then no longer holds."""
+    timers.cancel(tx, CHECK_TIMER, match.id)
+    withdraw_warning(tx, match)
+    match.offered, match.no_move_helps = [], False
 
 
 def _has_lost_someone(lobby: Lobby, match: MatchRow) -> bool:

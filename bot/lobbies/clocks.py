@@ -15,14 +15,14 @@ def schedule_automation(tx: Tx, lobby: LobbyRow, seconds: float) -> None:
         timers.schedule(tx, AUTOMATION_TIMER, lobby.id, seconds)
 
 
-def look_now(tx: Tx, lobby: LobbyRow) -> None:
+def automate_now(tx: Tx, lobby: LobbyRow) -> None:
     """For a change to the queue. A time that this same transaction has chosen stands."""
     if not timers.was_just_scheduled(tx, AUTOMATION_TIMER, lobby.id):
         schedule_automation(tx, lobby, 0)
 
 
-def look_soon(tx: Tx, lobby: LobbyRow) -> None:
-    """For any other change, which can wait for a look that is already due."""
+def automate_unless_scheduled(tx: Tx, lobby: LobbyRow) -> None:
+    """For any other change, which can wait for a run that is already scheduled."""
     if _is_automated(lobby):
         timers.schedule_unless_set(tx, AUTOMATION_TIMER, lobby.id, 0)
 

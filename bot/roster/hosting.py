@@ -10,7 +10,7 @@ from bot.guilds.scope import Guild, Tx
 from bot.roster.accounts import attach, release
 from bot.roster.edits import Edit
 from bot.roster.lookup import ban_on, bans_in_force, by_account, by_name, find_player
-from bot.roster.membership import leave_queues, playing_in, put_on_roster, remove_player, removed_named
+from bot.roster.membership import leave_queues, playing_in, put_on_roster, remove_players, removed_named
 from bot.roster.player import clean_name, name_key
 from bot.roster.profiles import Card, Viewer, edit_row
 
@@ -63,7 +63,7 @@ async def remove(guild: Guild, name: str) -> Removal:
         row = await find_player(tx, name, "Check the name.")
         if row.claim_pending:
             await release(tx, row)
-        await remove_player(tx, row)
+        await remove_players(tx, [row])
         return Removal(row.name, await playing_in(tx, row))
 
 

@@ -67,10 +67,6 @@ async def removed_named(tx: Tx, name: str) -> list[int]:
     return sorted((player_id for player_id, stored in rows if fold(stored) == key), reverse=True)
 
 
-async def remove_player(tx: Tx, row: PlayerRow) -> None:
-    await remove_players(tx, [row])
-
-
 async def remove_players(tx: Tx, rows: Iterable[PlayerRow]) -> None:
     """Take players off the roster and out of every queue, which frees their names and accounts."""
     for row in rows:

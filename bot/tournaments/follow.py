@@ -40,7 +40,9 @@ async def follow_tournament(tx: Tx, tournament_id: int) -> None:
 async def make_way(tx: Tx, lobby: Lobby, match: MatchRow) -> bool:
     """Cancel what its teams have gone on to, so that a finished match can open again. False if it can't."""
     tournament = await state.of_match(tx, match)
-    if tournament is None or not await can_go_on(tx, tournament):
+    if tournament is None:
+        return True
+    if not await can_go_on(tx, tournament):
         return False
     own = tournament.leg_of(match.id)
     later = [

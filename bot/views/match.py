@@ -85,7 +85,6 @@ class MatchView:
     reporters: Reporters
     id: int
     number: int
-    game_id: str
     status: Status
     revision: int
     basis: Basis
@@ -107,7 +106,6 @@ class MatchView:
     reopened: bool
     winner: int | None
     score: tuple[int, int] | None
-    finished_at: datetime | None
     seats: tuple[SeatView, ...]
     warnings: tuple[Caution, ...]
     # A gap is wide or a rank is a guess, so even proven teams can't be called fair.
@@ -194,7 +192,6 @@ async def load_view(tx: Tx, lobby: Lobby, match: MatchRow, audience: Audience) -
         reporters=rules.reporters(lobby.options),
         id=match.id,
         number=match.number,
-        game_id=match.game_id,
         status=match.status,
         revision=match.revision,
         basis=match.basis,
@@ -212,7 +209,6 @@ async def load_view(tx: Tx, lobby: Lobby, match: MatchRow, audience: Audience) -
         reopened=match.reopened,
         winner=match.winner,
         score=score_of(match),
-        finished_at=match.finished_at,
         seats=seats,
         warnings=analysis.lineup.warnings if analysis else (),
         doubtful=bool(analysis and analysis.lineup.doubtful),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot import panels
 from bot.config.result import RecordedResult
-from bot.db.tables.matches import MatchKind, MatchRow
+from bot.db.tables.matches import MatchRow
 from bot.db.tables.ratings import CorrectionRow
 from bot.errors import UserError
 from bot.facts import ResultChanged
@@ -45,10 +45,10 @@ async def set_score(
     async with guild.write() as tx:
         _, match = await require_match(tx, match_id, Status.FINISHED, revision=revision)
         assert match.winner is not None
-        was, first = result_of(match), score_of(match) is None
+        was, is_first_score = result_of(match), score_of(match) is None
         match.score_one, match.score_two = check_result(match.winner, score) or (None, None)
         match.revision += 1
-        change = _note_correction(tx, match, was, None if first else actor)
+        change = _note_correction(tx, match, was, corrected_by=None if is_first_score else actor)
     await ratings.refresh(guild)
     return change
 
@@ -66,7 +66,7 @@ async def correct(guild: Guild, number: int, winner: int, score: Score | None, a
             move_to(match, Status.FINISHED)
         if was == result_of(match):
             raise UserError(f"Match {number} already has that result: {in_words(was, names_of(match))}.")
-        change = _note_correction(tx, match, was, actor)
+        change = _note_correction(tx, match, was, corrected_by=actor)
     await ratings.refresh(guild)
     return change
 
@@ -76,7 +76,7 @@ async def void(guild: Guild, number: int, actor: Actor) -> Corrected:
         match = await _past_match(tx, number)
         was = result_of(match)
         move_to(match, Status.VOIDED)
-        change = _note_correction(tx, match, was, actor)
+        change = _note_correction(tx, match, was, corrected_by=actor)
     await ratings.refresh(guild)
     return change
 
@@ -88,14 +88,13 @@ async def undo(guild: Guild, match_id: int, revision: int | None, actor: Actor) 
         if next_map := _next_map(lobby, match):
             lobby.cancel(next_map)
             panels.post(tx, panels.MATCH, match.id, lobby_id=match.lobby_id, ping=())
-        bracket_allows = match.kind is not MatchKind.TOURNAMENT_LEG or await make_way(tx, lobby, match)
-        if not bracket_allows or not _can_reopen(lobby, match):
+        if not await make_way(tx, lobby, match) or not _can_reopen(lobby, match):
             raise NightMovedOn(match)
         # The cancelled matches must let their players go before this one takes them back.
         await tx.session.flush()
         was = result_of(match)
         lobby.reopen(match)
-        change = _note_correction(tx, match, was, actor)
+        change = _note_correction(tx, match, was, corrected_by=actor)
     await ratings.refresh(guild)
     return change
 
@@ -140,17 +139,19 @@ async def _past_match(tx: Tx, number: int) -> MatchRow:
     return match
 
 
-def _note_correction(tx: Tx, match: MatchRow, was: RecordedResult, actor: Actor | None) -> Corrected:
-    """With no actor, the change completes a result and isn't a correction."""
+def _note_correction(
+    tx: Tx, match: MatchRow, was: RecordedResult, *, corrected_by: Actor | None
+) -> Corrected:
+    """A first score completes a result, so nobody is recorded as correcting it."""
     became = result_of(match)
     if match.finished_at:
         tx.note(ResultChanged(match, match.finished_at))
-    if actor and was != became:
+    if corrected_by and was != became:
         tx.add(
             CorrectionRow(
                 match_id=match.id,
-                user_id=actor.user_id,
-                user_name=actor.name,
+                user_id=corrected_by.user_id,
+                user_name=corrected_by.name,
                 made_at=tx.now,
                 was=was,
                 became=became,

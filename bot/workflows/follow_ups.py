@@ -75,7 +75,7 @@ async def _follow(tx: Tx, fact: facts.Fact) -> None:
 async def _follow_lobby(tx: Tx, lobby: Lobby, fact: facts.LobbyFact) -> None:
     queue_only = isinstance(fact, facts.PlayersJoined | facts.PlayerLeft | facts.WentAfk | facts.QueueChanged)
     panels.outdate_lobby(tx, lobby.id, Follows.QUEUE if queue_only else Follows.LOBBY)
-    clocks.look_now(tx, lobby.row)
+    clocks.automate_now(tx, lobby.row)
     triggers.follow_queue(tx, lobby)
     match fact:
         case facts.PlayersJoined():
@@ -112,6 +112,7 @@ async def _follow_teams(tx: Tx, lobby: Lobby, fact: facts.MatchFact) -> None:
         case facts.DraftFinished():
             panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id)
             timers.cancel(tx, PICK_TIMER, match.id)
+            triggers.forget_old_teams(tx, match)
         case facts.DraftChanged(ping=ping):
             if ping and not tx.panels[panels.MATCH, match.id]:
                 panels.post(tx, panels.MATCH, match.id, lobby_id=lobby.id, ping=ping)
@@ -170,5 +171,5 @@ async def _outdate_every_lobby(tx: Tx) -> Sequence[LobbyRow]:
     panels.outdate_guild(tx)
     lobbies = await open_lobby_rows(tx)
     for row in lobbies:
-        clocks.look_soon(tx, row)
+        clocks.automate_unless_scheduled(tx, row)
     return lobbies

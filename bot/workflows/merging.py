@@ -19,7 +19,7 @@ from bot.matches.state import Status
 from bot.roster.accounts import attach
 from bot.roster.cells import MAX_HEROES, MAX_NOTES
 from bot.roster.lookup import ban_on, bans_in_force, find_player, require_player
-from bot.roster.membership import blank, leave_queues, remove_player, require_not_playing
+from bot.roster.membership import blank, leave_queues, remove_players, require_not_playing
 from bot.roster.player import Profile, RosterPlayer
 from bot.sheets.state import forget_player
 from bot.stats.ratings import forget_all
@@ -55,7 +55,7 @@ async def merge_rows(tx: Tx, duplicate: PlayerRow, kept: PlayerRow) -> Merge:
     tx.note(ProfilesChanged(frozenset([kept.id])))
     account = duplicate.discord_id or kept.discord_id
     duplicate.discord_id = None
-    await remove_player(tx, duplicate)
+    await remove_players(tx, [duplicate])
     await tx.delete(ClaimRow, ClaimRow.player_id == duplicate.id)
     blank(duplicate, PlayerStatus.MERGED)
     await forget_player(tx, duplicate.id)

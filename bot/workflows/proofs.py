@@ -1,33 +1,23 @@
 """Withdrawing "no fairer teams exist" once the question that it answered has changed."""
 
+from bot import facts
 from bot.db.tables.matches import MatchRow
-from bot.facts import (
-    Fact,
-    MatchEdited,
-    OptionsChanged,
-    PairingsChanged,
-    PlayerArranged,
-    ProfilesChanged,
-    RatingsChanged,
-    ResultChanged,
-    SettingsChanged,
-)
 from bot.guilds.games import find_game
 from bot.guilds.scope import Tx
 from bot.lobbies.store import load_lobby, open_matches
 from bot.matches.state import Status
 
 
-async def withdraw_outdated(tx: Tx, fact: Fact) -> None:
+async def withdraw_outdated(tx: Tx, fact: facts.Fact) -> None:
     if isinstance(
         fact,
-        PairingsChanged
-        | OptionsChanged
-        | PlayerArranged
-        | ProfilesChanged
-        | SettingsChanged
-        | RatingsChanged
-        | ResultChanged,
+        facts.PairingsChanged
+        | facts.OptionsChanged
+        | facts.PlayerArranged
+        | facts.ProfilesChanged
+        | facts.SettingsChanged
+        | facts.RatingsChanged
+        | facts.ResultChanged,
     ):
         for match in await open_matches(tx):
             proven = match.status is Status.READY and (match.optimal or match.alternative)
@@ -37,26 +27,26 @@ async def withdraw_outdated(tx: Tx, fact: Fact) -> None:
 
 def withdraw(tx: Tx, match: MatchRow) -> None:
     match.optimal, match.alternative = False, None
-    tx.note(MatchEdited(match))
+    tx.note(facts.MatchEdited(match))
 
 
-async def _bears_on(tx: Tx, fact: Fact, match: MatchRow) -> bool:
+async def _bears_on(tx: Tx, fact: facts.Fact, match: MatchRow) -> bool:
     match fact:
-        case PairingsChanged(lobby_id):
+        case facts.PairingsChanged(lobby_id):
             return match.lobby_id == lobby_id
-        case OptionsChanged(lobby_id, old):
+        case facts.OptionsChanged(lobby_id, old):
             new = (await load_lobby(tx, lobby_id)).options
             return match.lobby_id == lobby_id and (old.weights, old.rotation) != (new.weights, new.rotation)
-        case PlayerArranged(lobby_id, player_id):
+        case facts.PlayerArranged(lobby_id, player_id):
             return match.lobby_id == lobby_id and player_id in match.seats
-        case ProfilesChanged(player_ids, family):
+        case facts.ProfilesChanged(player_ids, family):
             return family in (None, (await tx.game(match.game_id)).family) and not player_ids.isdisjoint(
                 match.seats
             )
-        case SettingsChanged(before):
+        case facts.SettingsChanged(before):
             was, now = find_game(before, match.game_id), await tx.game(match.game_id)
             return was is not now and was.model_copy(update={"maps": now.maps}) != now
-        case RatingsChanged(seats_rewritten):
+        case facts.RatingsChanged(seats_rewritten):
             return seats_rewritten
     # A correction changes what players count for.
     return True

@@ -20,7 +20,6 @@ from bot.lobbies.at_once import set_voice
 from bot.lobbies.roles import set_for_tonight
 from bot.workflows import automation, closing
 from bot.workflows.split import split_lobby
-from cogs.lobby.arrange import OTHER, wish_pair
 from cogs.lobby.closing import ask_to_close, close
 from cogs.lobby.hosting import added_in_words, change_game, offer_players
 from cogs.lobby.options import change_options, one_of
@@ -45,6 +44,8 @@ from cogs.ui.options import (
 from cogs.ui.screen import Screen, mentions
 from cogs.ui.slash import allow, choices, suggests
 from cogs.ui.text import fit, name, place
+
+_OTHER = "Another player in this lobby"
 
 
 class LobbyCog(commands.GroupCog, group_name="lobby", group_description="Run tonight's lobby"):
@@ -105,18 +106,18 @@ class LobbyCog(commands.GroupCog, group_name="lobby", group_description="Run ton
         await ctx.done(f"Tonight {own.name} plays {in_order(own)}.")
 
     @app_commands.command(description="Try to keep two players on one team")
-    @app_commands.describe(player=IN_LOBBY, other=OTHER, on="False forgets it")
+    @app_commands.describe(player=IN_LOBBY, other=_OTHER, on="False forgets it")
     @app_commands.autocomplete(player=suggests(lobby_names), other=suggests(lobby_names))
     @allow(Access.HOST)
     async def together(self, ctx: Context, player: str, other: str, on: bool = True) -> None:
-        await wish_pair(ctx, (player, other), True if on else None)
+        await _wish_pair(ctx, (player, other), True if on else None)
 
     @app_commands.command(description="Try to keep two players on opposite teams")
-    @app_commands.describe(player=IN_LOBBY, other=OTHER, on="False forgets it")
+    @app_commands.describe(player=IN_LOBBY, other=_OTHER, on="False forgets it")
     @app_commands.autocomplete(player=suggests(lobby_names), other=suggests(lobby_names))
     @allow(Access.HOST)
     async def apart(self, ctx: Context, player: str, other: str, on: bool = True) -> None:
-        await wish_pair(ctx, (player, other), False if on else None)
+        await _wish_pair(ctx, (player, other), False if on else None)
 
     @app_commands.command(description="End the night and post its summary")
     @allow(Access.HOST)
@@ -303,3 +304,14 @@ class LobbyCog(commands.GroupCog, group_name="lobby", group_description="Run ton
     async def ready(self, ctx: Context) -> None:
         await show_progress(ctx, await automation.start_check(ctx.guild, await ctx.lobby_id()))
         await ctx.done("Started a ready check.")
+
+
+async def _wish_pair(ctx: Context, names: tuple[str, str], keep_together: bool | None) -> None:
+    lobby_id = await ctx.lobby_id()
+    one, two = await arrange.wish(ctx.guild, lobby_id, names, keep_together)
+    wish = {
+        True: "stay together where that is fair",
+        False: "stay apart where that is fair",
+        None: "are no longer paired",
+    }
+    await ctx.done(f"{one} and {two} {wish[keep_together]}.")

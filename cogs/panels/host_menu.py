@@ -14,8 +14,7 @@ from bot.sheets import status as sheets
 from bot.views.match import MatchView
 from bot.views.panels import read_host_menu
 from cogs.draft import manage
-from cogs.live import kick_off
-from cogs.live.controls import live_buttons
+from cogs.live import bots, kick_off, stacking, subs
 from cogs.lobby import closing, hosting
 from cogs.match import maps, teams, voice
 from cogs.match.alternative import alternative_button, alternative_price
@@ -64,7 +63,7 @@ def _match_buttons(match: MatchView) -> list[Item]:
     buttons += alternative_button(match)
     if match.reopened:
         buttons.append(kick_off.resume(match.id).button("Still playing"))
-    buttons += live_buttons(match)
+    buttons += _live_buttons(match)
     if match.lobby.game.maps:
         buttons += [
             maps.new_map(match.id).button("New map"),
@@ -143,3 +142,11 @@ def _rows(groups: list[list[Item]], room: int) -> list[list[Item]]:
         groups = [[button for group in groups for button in group]]
         width = max(width, math.ceil(len(groups[0]) / room))
     return [group[start : start + width] for group in groups for start in range(0, len(group), width)]
+
+
+def _live_buttons(match: MatchView) -> list[Item]:
+    game = match.lobby.game
+    if not game.everyone_plays or match.leg:
+        return [subs.start(match.id).button("Sub")]
+    with_bots = [] if game.live.bot_skill is None else [bots.show(match.id).button("Bots")]
+    return [stacking.unstack(match.id).button("Unstack"), *with_bots]

@@ -115,8 +115,9 @@ class Panels:
             return None
         state = self._states[mark.id] = known or PanelState(guild_id, mark)
         # Two commits can be heard of out of order, and an import can put an older row back.
-        in_order = known is None or mark.version > known.panel.version
-        state.panel, state.source, state.due = mark, source if in_order else None, True
+        highest = max(known.highest_version, known.panel.version) if known else 0
+        state.source = source if mark.version > highest else None
+        state.panel, state.highest_version, state.due = mark, highest, True
         if mark.nonce:
             state.give_up_edit()
         return state
@@ -140,6 +141,7 @@ class Panels:
         mark, source, state.due = state.panel, state.source, False
         guild = self._bot.app.guild(state.guild_id)
         async with (
+            state.painting,
             source.turn if source else nullcontext(),
             guild.read(source.loaded if source else None) as tx,
         ):
@@ -172,6 +174,8 @@ class Panels:
 
     async def _send(self, state: PanelState) -> None:
         trouble, state.forbidden, posting = None, False, state.posting
+        # This attempt makes good any edits that crossed before it, or else fails for a reason of its own.
+        state.crossed = state.crossed and state.edits > 0
         try:
             if painted := await self._paint(state):
                 await self._messages.show(state, *painted)

@@ -84,7 +84,7 @@ class PanelMessages:
                 self._forget(state)
 
     async def _remove(self, state: PanelState, panel: Panel) -> None:
-        state.shown, state.maybe_posted, state.crossed = None, None, False
+        state.shown = state.maybe_posted = None
         await panels.record_removed(self._bot.app.database, panel)
 
     async def _post_instead(self, panel: Panel) -> NoReturn:

@@ -37,6 +37,10 @@ class PanelState:
     # The latest mark, with the state to draw it from. With no source, both are read from the database.
     panel: Panel
     source: Source | None = None
+    # Of the marks before it. One that is no higher can't be drawn from its own source.
+    highest_version: int = 0
+    # Held while it is painted, so that a slow screen isn't sent after a newer one.
+    painting: asyncio.Lock = field(default_factory=asyncio.Lock)
     # Nothing that is under way will show that mark.
     due: bool = False
     # None while it isn't known.

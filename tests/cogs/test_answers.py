@@ -1,11 +1,14 @@
 """A click is answered with its result, and the panels come right even where that answer goes astray."""
 
 import asyncio
+import time
 
 import aiohttp
 import pytest
 
 from bot.lobbies import queue
+from bot.workflows.deleted_channels import forget_channel
+from cogs.panels import painters
 from cogs.ui import dispatch, failures
 from tests.support.network import disturb_next_response, first_responses, limited_requests, statements
 from tests.support.server import labels, private, text
@@ -103,7 +106,7 @@ async def test_a_lost_response_is_made_good_through_the_channel(server, members,
     assert "You've left" in text(private(left))
 
 
-async def test_a_response_that_is_overtaken_is_put_right(server, members, monkeypatch):
+async def cross_two_responses(server, members, monkeypatch):
     held, overtaken = asyncio.Event(), asyncio.Event()
 
     async def hold(carry_out):
@@ -126,6 +129,47 @@ async def test_a_response_that_is_overtaken_is_put_right(server, members, monkey
     disturb_next_response(server, monkeypatch, hold)
     await server.at_once(members[0].click(panel, label="Leave"), second_click())
     assert "P11" in text(server.panel("lobby"))
+
+
+async def test_a_response_that_is_overtaken_is_put_right(server, members, monkeypatch):
+    await cross_two_responses(server, members, monkeypatch)
+    await server.env.advance_time(61)
+    assert not {"P10", "P11"} & set(text(server.panel("lobby")).split())
+
+
+async def test_crossed_responses_are_forgotten_with_their_channel(server, members, monkeypatch):
+    await cross_two_responses(server, members, monkeypatch)
+    await forget_channel(server.scope, server.channel.id)
+    await server.env.advance_time(61)
+    with statements(server) as seen:
+        await server.env.advance_time(61)
+    assert seen == []
+
+
+async def test_a_refused_repair_of_crossed_responses_is_not_repeated(server, members, monkeypatch):
+    await cross_two_responses(server, members, monkeypatch)
+    server.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    before = len(server.env.http_requests)
+    for _ in range(3):
+        await server.env.advance_time(61)
+    assert limited_requests(server, before) == ["PATCH"]
+
+
+async def test_a_panel_that_is_slow_to_paint_is_not_sent_after_a_newer_one(server, members, monkeypatch):
+    panel, painting, load_lobby = server.panel("lobby"), asyncio.Event(), painters.load_lobby
+
+    async def slowly_at_first(*arguments):
+        if not painting.is_set():
+            painting.set()
+            await asyncio.to_thread(time.sleep, 0.3)
+        return await load_lobby(*arguments)
+
+    async def second_click():
+        await painting.wait()
+        return await members[1].click(panel, label="Leave")
+
+    monkeypatch.setattr(painters, "load_lobby", slowly_at_first)
+    await server.at_once(members[0].click(panel, label="Leave"), second_click())
     await server.env.advance_time(61)
     assert not {"P10", "P11"} & set(text(server.panel("lobby")).split())
 

@@ -66,6 +66,17 @@ async def test_a_commit_that_is_heard_of_late_puts_nobody_back_on_the_panel(serv
     assert not {"P10", "P11"} & set(text(server.panel("lobby")).split())
 
 
+async def test_commits_that_are_heard_of_in_any_order_end_in_the_last(server, lobby_id):
+    heard = []
+    slow = replace(server.scope, on_stale=lambda *marks: heard.append(marks))
+    for name in ("P9", "P10", "P11"):
+        await queue.leave(slow, lobby_id, name)
+    for place in (2, 0, 1):
+        server.env.bot.panels.draw(*heard[place])
+    await server.env.bot.panels.drain()
+    assert not {"P9", "P10", "P11"} & set(text(server.panel("lobby")).split())
+
+
 async def test_a_change_that_overlaps_a_post_makes_no_second_post(server, lobby_id):
     heard, before = [], len(server.env.http_requests)
     slow = replace(server.scope, on_stale=lambda *marks: heard.append(marks))

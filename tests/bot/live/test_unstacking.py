@@ -8,6 +8,7 @@ from balancer.rotation import Standing
 from bot import timers
 from bot.live.watch import CHECK_TIMER
 from bot.lobbies.store import read_lobby
+from tests.support.drafts import pick
 from tests.support.live import PAST_WARM_UP, arrive, live_server, make_teams, said, seats, sides
 from tests.support.server import labels, private, text
 
@@ -243,6 +244,20 @@ async def test_a_draft_cant_be_reopened_to_wipe_a_leavers_result(server):
     await server.run("lobby remove", player="C")
     assert (await seats(server))["C"].state.gets_result
     assert "Edit draft" not in labels(await server.host_menu())
+
+
+async def test_a_warning_ends_with_the_teams_of_a_draft_that_is_reopened(server):
+    await server.open_night("name,rank\nA,70\nB,5\nC,70\nD,5", "nuclear_dawn")
+    await server.run("lobby options", **SLOW)
+    await server.run("draft", captain1="A", captain2="B")
+    await pick(server, "C")
+    await server.env.advance_time(210)
+    assert len(said(server, "Unless it evens out")) == 1
+    await server.press("Edit draft")
+    await server.press("Start match")
+    await server.env.advance_time(195)
+    assert not await moved(server)
+    assert len(said(server, "Unless it evens out")) == 1
 
 
 async def test_latecomers_are_not_announced_in_order_of_skill(server):
