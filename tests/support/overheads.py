@@ -3,6 +3,7 @@
 import gc
 
 import simcord
+from simcord._dpy_internals import real_monotonic
 
 # Looking is costly too: at 2 ms it takes more processor time than it saves in waiting.
 _POLL_SECONDS = 0.01
@@ -16,9 +17,14 @@ class PromptEnv(simcord.Env):
         await super()._settle_internal(**options | {"idle": _POLL_SECONDS})
 
     def _schedule_timer(self, record, *arguments):
-        # Only `advance_time` fires a distant timer. It would otherwise also draw near in real time,
-        # and a slow test would sit out the rest of it.
-        if record.when - self._virtual_time <= self.settle_timeout:
+        wait = record.when - self._virtual_time
+        if self._advancing and 0 < wait < _POLL_SECONDS:
+            # simcord would look at this timer as often as it is short, and starve the database's thread.
+            later = real_monotonic() + _POLL_SECONDS
+            record.real_handle = self._runtime.call_at(later, self._schedule_timer, record, *arguments)
+        elif wait <= self.settle_timeout:
+            # Only `advance_time` fires a distant timer. It would otherwise also draw near in real time,
+            # and a slow test would sit out the rest of it.
             super()._schedule_timer(record, *arguments)
 
 

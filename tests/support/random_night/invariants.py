@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from operator import itemgetter
 
 from bot.matches.log import logged_wins
 from tests.support.random_night.crowd import Crowd, controls_on
@@ -116,7 +117,9 @@ class Inspector:
         return state
 
     def _mind_the_names(self, data):
-        names = {player["id"]: (player["name"], player["status"]) for player in data["players"]}
+        """A player's account counts too, as a panel mentions it or makes its owner a captain."""
+        shown_as = itemgetter("name", "status", "discord_id", "claim_pending")
+        names = {player["id"]: shown_as(player) for player in data["players"]}
         if not self._names.items() <= names.items():
             self._older_than_names |= {(panel["kind"], panel["subject_id"]) for panel in data["panels"]}
         self._names = names
