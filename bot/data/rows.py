@@ -32,6 +32,7 @@ async def read_guild(session: AsyncSession, guild_id: int) -> dict[str, Rows]:
         # A batch at a time, so that other guilds get a turn.
         async for batch in (await session.stream(query)).mappings().partitions(_BATCH):
             data[table.name] += map(dict, batch)
+    data["guilds"] = [row | {"version": 0} for row in data["guilds"]]
     return data
 
 

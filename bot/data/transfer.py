@@ -83,10 +83,11 @@ async def import_guild(database: Database, content: bytes, *, replace: bool) -> 
         games_of(data["guilds"][0]["config"])
         async with database.write() as session:
             await lock_everything(session)
-            if await session.get(GuildRow, export.guild_id) and not replace:
+            if (old := await session.get(GuildRow, export.guild_id)) and not replace:
                 raise UserError(
                     f"Guild {export.guild_id} already has data here. Add --replace to overwrite it."
                 )
+            data["guilds"][0]["version"] = old.version + 1 if old else 0
             await session.execute(delete(GuildRow).where(GuildRow.id == export.guild_id))
             if clash := await _ids_are_taken(session, data):
                 data = renumber(data, {table.name: await highest_id(session, table) for table in tables()})

@@ -93,10 +93,11 @@ class Guild:
         """Take a snapshot, do slow work outside any transaction, and save. `Outdated` starts it all again."""
 
         async def attempt() -> Saved:
-            async with self.read() as tx:
+            async with self.read(loaded := Loaded()) as tx:
                 seen = await read(tx)
             found = await search(seen)
             async with self.write() as tx:
+                tx.carry_on_from(loaded)
                 return await save(tx, seen, found)
 
         for _ in range(_ATTEMPTS - 1):

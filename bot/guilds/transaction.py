@@ -26,8 +26,11 @@ if TYPE_CHECKING:
 Row = TypeVar("Row", bound=GuildOwned)
 Value = TypeVar("Value")
 
-_CONFIG = select(GuildRow.config).where(GuildRow.id == bindparam("guild"))
-_LOCK = _CONFIG.with_for_update(key_share=True)
+_THIS = GuildRow.id == bindparam("guild")
+_CONFIG = select(GuildRow.config, GuildRow.version).where(_THIS)
+_LOCK = (
+    update(GuildRow).where(_THIS).values(version=GuildRow.version + 1).returning(*_CONFIG.selected_columns)
+)
 
 
 @dataclass
@@ -35,6 +38,7 @@ class Loaded:
     """What a transaction has loaded. The panels that it outdates are drawn from this same state."""
 
     config: GuildConfig | None = None
+    version: int | None = None
     lobbies: dict[int, "Lobby"] = field(default_factory=dict)
     # The guild's open matches, which its lobbies share.
     matches: list[MatchRow] | None = None
@@ -72,12 +76,21 @@ class Tx:
             await self.session.execute(
                 new.values(id=self.guild_id, config=GuildConfig()).on_conflict_do_nothing()
             )
-        self.loaded.config, self.writes = found[0].config, True
+        (self.loaded.config, self.loaded.version), self.writes = found[0], True
+
+    def carry_on_from(self, earlier: Loaded) -> None:
+        """Take over the lobbies that a read loaded, unless anyone has written since."""
+        if earlier.version is not None and self.loaded.version == earlier.version + 1:
+            self.loaded.lobbies, self.loaded.matches = earlier.lobbies, earlier.matches
+            self.session.add_all(earlier.matches or ())
+            for lobby in earlier.lobbies.values():
+                self.session.add(lobby.row)
+                lobby.now, lobby.facts = self.now, self.facts
 
     async def config(self) -> GuildConfig:
         if self.loaded.config is None:
             found = await self.rows(_CONFIG, guild=self.guild_id)
-            self.loaded.config = found[0].config if found else GuildConfig()
+            self.loaded.config, self.loaded.version = found[0] if found else (GuildConfig(), None)
         return self.loaded.config
 
     async def configure(self, **changes: Any) -> GuildConfig:

@@ -50,7 +50,6 @@ def upgrade() -> None:
         op.execute(
             sa.text("INSERT INTO sqlite_sequence VALUES (:name, :last)").bindparams(name=name, last=last)
         )
-    op.drop_column("guilds", "version")
     op.add_column("panels", sa.Column("release", sa.Text()))
     _narrow_wide_tags()
 

@@ -198,5 +198,4 @@ async def test_a_click_loads_its_lobby_once_in_a_few_statements(server, members)
                 len(seen),
                 sum("FROM entries" in each and each.startswith("SELECT") for each in seen),
             )
-    # Balance loads it for the search, and again to see that the search still holds.
-    assert counts == {"Leave": (10, 1), "Join": (11, 1), "Balance": (21, 2), "Team 1 won": (14, 1)}
+    assert counts == {"Leave": (10, 1), "Join": (11, 1), "Balance": (17, 1), "Team 1 won": (14, 1)}

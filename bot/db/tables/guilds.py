@@ -13,6 +13,8 @@ class GuildRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     config: Mapped[GuildConfig] = mapped_column(TypedJson(GuildConfig))
+    # Every write adds one, so a search can tell that nothing has changed since its snapshot.
+    version: Mapped[int] = mapped_column(server_default="0")
 
 
 class TimerRow(GuildOwned):

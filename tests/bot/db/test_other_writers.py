@@ -15,6 +15,7 @@ from bot.facts import Reason
 from bot.guilds.scope import Actor, TimerGone
 from bot.lobbies import queue
 from bot.lobbies.meaning import lobby_id_in
+from bot.lobbies.snapshot import Snapshot
 from bot.lobbies.store import find_lobby, read_lobby, require_lobby, require_match
 from bot.workflows import results
 from tests.support.network import limited_requests
@@ -126,6 +127,30 @@ async def test_teams_are_made_from_what_another_process_has_written(server, lobb
         await queue.leave(elsewhere, lobby_id, name)
     await server.press("Balance")
     assert {name for team in server.teams() for name in team} == {f"P{n}" for n in range(12)} - set(gone)
+
+
+@pytest.mark.parametrize("by_import", [False, True])
+async def test_a_search_notices_what_another_process_writes_meanwhile(
+    server, lobby_id, elsewhere, monkeypatch, by_import
+):
+    await queue.leave(elsewhere, lobby_id, "P11")
+    exported, search, gone = await export_guild(elsewhere), Snapshot.search, ["P11"]
+    await server.run("lobby add", player="P11")
+    await server.run("lobby must-play", player="P11")
+
+    async def interrupted(*arguments):
+        if gone and by_import:
+            gone.clear()
+            await import_guild(elsewhere.database, exported, replace=True)
+        elif gone:
+            await queue.leave(elsewhere, lobby_id, gone.pop())
+        return await search(*arguments)
+
+    monkeypatch.setattr(Snapshot, "search", interrupted)
+    await server.run("balance")
+    one, two = server.teams()
+    assert len(one) == len(two) == 5
+    assert "P11" not in [*one, *two]
 
 
 async def test_another_guilds_lobby_and_match_are_not_found_by_their_ids(server, lobby_id):
