@@ -24,6 +24,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def low_overheads():
     overheads.collect_garbage_less()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        overheads.share_compiled_sql(monkeypatch)
+        yield
 
 
 @pytest.fixture(autouse=True)

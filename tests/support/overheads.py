@@ -4,6 +4,9 @@ import gc
 
 import simcord
 from simcord._dpy_internals import real_monotonic
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from bot.db import database
 
 # Looking is costly too: at 2 ms it takes more processor time than it saves in waiting.
 _POLL_SECONDS = 0.01
@@ -33,3 +36,20 @@ def collect_garbage_less():
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
+
+
+def share_compiled_sql(monkeypatch):
+    """SQLAlchemy keeps compiled statements by engine, and every test has engines of its own."""
+    compiled, dialects = {}, {}
+
+    def create_engine(url, **options):
+        engine = create_async_engine(url, execution_options={"compiled_cache": compiled}, **options)
+        # The cache's keys hold the dialect object, so the first to connect stands in for the rest.
+        first = dialects.get(url.drivername)
+        if first and first.server_version_info:
+            engine.sync_engine.dialect = first
+        else:
+            dialects[url.drivername] = engine.dialect
+        return engine
+
+    monkeypatch.setattr(database, "create_async_engine", create_engine)
