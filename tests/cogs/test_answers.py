@@ -1,7 +1,10 @@
 """A click is answered with its result, and the panels come right even where that answer goes astray."""
 
 import asyncio
+import re
+import sqlite3
 import time
+from contextlib import closing
 
 import aiohttp
 import pytest
@@ -199,3 +202,21 @@ async def test_a_click_loads_its_lobby_once_in_a_few_statements(server, members)
                 sum("FROM entries" in each and each.startswith("SELECT") for each in seen),
             )
     assert counts == {"Leave": (10, 1), "Join": (11, 1), "Balance": (17, 1), "Team 1 won": (14, 1)}
+
+
+async def test_no_statement_of_a_click_reads_other_guilds_rows(server, members):
+    """A scan is quick in a small database, and grows with every guild's history."""
+    await server.press("Balance")
+    await server.press("Team 1 won")
+    with statements(server) as seen:
+        await server.press("Leave", by=members[0])
+        await server.press("Join", by=members[0])
+        await server.press("Balance next")
+        await server.press("AFK", by=members[0])
+        await server.press("Team 1 won")
+        await server.press("Undo")
+    with closing(sqlite3.connect(server.scope.database.file)) as database:
+        for statement in set(seen):
+            plan = database.execute(f"EXPLAIN QUERY PLAN {statement}", [None] * statement.count("?"))
+            scans = [step for *_, step in plan if re.match(r"MATERIALIZE|SCAN (?!timers|.*CONSTANT)", step)]
+            assert not scans, statement
