@@ -6,7 +6,7 @@ from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import joinedload
 
 from bot.db.tables.lobbies import LobbyRow
-from bot.db.tables.matches import OPEN, MatchRow
+from bot.db.tables.matches import OPEN, MatchRow, SeatRow
 from bot.errors import UserError
 from bot.guilds.games import find_game
 from bot.guilds.scope import Guild, Tx
@@ -27,7 +27,9 @@ _OPEN_LOBBIES = select(LobbyRow).where(LobbyRow.guild_id == bindparam("guild"), 
 _ID_IN_CHANNEL = _OPEN_LOBBIES.where(LobbyRow.channel_id == bindparam("channel")).with_only_columns(
     LobbyRow.id
 )
-_MATCHES = select(MatchRow).where(MatchRow.guild_id == bindparam("guild")).options(joinedload(MatchRow.seats))
+# An inner join to players would be nested, and SQLite would read every guild's seats to answer it.
+_WITH_SEATS = joinedload(MatchRow.seats).joinedload(SeatRow.player, innerjoin=False)
+_MATCHES = select(MatchRow).where(MatchRow.guild_id == bindparam("guild")).options(_WITH_SEATS)
 _OPEN_MATCHES = _MATCHES.where(MatchRow.status.in_(OPEN))
 _MATCH = _MATCHES.where(MatchRow.id == bindparam("match"))
 

@@ -238,8 +238,7 @@ class SeatRow(GuildOwned):
     # Which reset of the player's rating set this seat aside, counting from 1; 0 while they learn from it.
     forgotten_in: Mapped[int] = mapped_column(default=0)
 
-    # For a nested join, SQLite would read every guild's seats to find one match's.
-    player: Mapped[PlayerRow] = relationship(lazy="joined", innerjoin="unnested")
+    player: Mapped[PlayerRow] = relationship(lazy="joined", innerjoin=True)
 
     def become(self, state: SeatState, *, match_is_open: bool = True) -> None:
         self.state, self.reserved = state, match_is_open and state in _RESERVABLE
