@@ -1,6 +1,7 @@
 """The database is the only memory, so whatever else writes to it is seen at once."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from dataclasses import replace
 
@@ -103,7 +104,9 @@ async def test_a_write_that_fails_leaves_nothing_behind(server, lobby_id):
     assert await queued(server.scope, lobby_id) == before
 
 
-async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free(server, lobby_id, elsewhere):
+async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free(
+    server, lobby_id, elsewhere, logged_errors
+):
     for pauses in range(0, 200, 5):
         afk = bool(pauses % 2)
         # asyncpg logs an error of its own if it is cancelled while it connects.
@@ -116,6 +119,9 @@ async def test_a_write_that_is_cancelled_at_any_point_leaves_the_guild_free(serv
         await queue.set_afk(server.scope if pauses % 3 == 0 else elsewhere, lobby_id, "P4", afk=afk)
         assert (await queued(server.scope, lobby_id))["P4"] == afk
     await server.env.bot.panels.drain()
+    # The pool and the drivers report each connection that was cut off in the middle of a call.
+    gc.collect()
+    logged_errors[:] = [each for each in logged_errors if not each.name.startswith(("sqlalchemy", "asyncio"))]
 
 
 async def test_teams_are_made_from_what_another_process_has_written(server, lobby_id, elsewhere):
